@@ -1,0 +1,33 @@
+#include "base/wide.h"
+
+#include <string.h>
+
+WideText wide_text(Wide value)
+{
+    WideText text = {{0}};
+    char *const end = text.digits + sizeof text.digits - 1;
+    char *first = end;
+    Wide rest = value;
+    do {
+        int digit = (int)(rest % 10);
+        *--first = (char)('0' + (digit < 0 ? -digit : digit));
+        rest /= 10;
+    } while (rest);
+    if (value < 0)
+        *--first = '-';
+    memmove(text.digits, first, (size_t)(end - first) + 1);
+    return text;
+}
+
+size_t wide_parse(const char *text, Wide *value)
+{
+    const size_t sign = text[0] == '-';
+    size_t at = sign;
+    Wide magnitude = 0;
+    for (; text[at] >= '0' && text[at] <= '9'; at++)
+        if (__builtin_mul_overflow(magnitude, 10, &magnitude) ||
+            __builtin_add_overflow(magnitude, text[at] - '0', &magnitude))
+            return 0;
+    *value = sign ? -magnitude : magnitude;
+    return at == sign ? 0 : at;
+}
