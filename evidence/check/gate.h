@@ -1,0 +1,21 @@
+/* The gate: turns the bytes of an evidence file into a plan, or refuses them. */
+#pragma once
+
+#include "evidence/check/plan.h"
+#include "rules/rules.h"
+
+typedef struct {
+    uint32_t line;     /* of the evidence, from 1 */
+    const char *code;  /* such as `NATIVE_ANALYSIS_PROOF` */
+    const char *cause; /* one line */
+} Refusal;
+
+/* Null, with `refusal` filled in, unless every record holds. `bytes[size]` must be zero. */
+const Plan *gate_check(Arena *arena, const MirProgram *program, const Rules *rules, const char *bytes,
+                       size_t size, Refusal *refusal);
+
+/* The passes that the evidence says were switched off. */
+PassSet plan_passes_off(const Plan *plan);
+
+/* Why the site was decided as it was, in the source's names. */
+const char *plan_reason(const Plan *plan, FunctionId function, ValueId value);

@@ -1,0 +1,17 @@
+/* The lines that open an evidence file: versions, options and digests. */
+#pragma once
+
+#include "base/text.h"
+#include "rules/rules.h"
+
+#define NOVA_VERSION "0.1.0"
+
+/* Ends with the row of column names. */
+void header_write(Text *out, const MirProgram *program, const Rules *rules, PassSet off);
+
+/* The passes that the evidence's options line names. */
+PassSet header_passes_off(const char *evidence);
+
+/* Gives each source the name that the evidence has for the same bytes, so that stored evidence can be
+ * verified from any folder. */
+void header_adopt_names(Arena *arena, const Sources *sources, const char *evidence);

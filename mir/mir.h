@@ -1,0 +1,133 @@
+/* The whole program in SSA form, monomorphised, with every check, drop and allocation explicit.
+ *
+ * A function is *compact* once `mir_compact` has run. Then its blocks are all reachable and numbered in
+ * reverse postorder from 1, its values are numbered in the order of their blocks, and each successor of a
+ * branch has that one predecessor. Passes, the checker and the backend receive only compact functions. */
+#pragma once
+
+#include "mir/ops.h"
+#include "mir/site.h"
+#include "mir/type.h"
+
+/* Ids index the arrays below. 0 is none, and item 0 of each array is unused. */
+typedef struct {
+    uint32_t n;
+} ValueId;
+
+typedef struct {
+    uint32_t n;
+} BlockId;
+
+typedef struct {
+    uint32_t n;
+} FunctionId;
+
+typedef LIST(ValueId) Values;
+typedef LIST(BlockId) Blocks;
+
+/* Text or a constant array, which nothing writes. */
+typedef struct {
+    uint32_t number; /* its place in the program's list */
+    const MirType *element;
+    uint64_t count;
+    const void *bytes; /* little-endian */
+} MirStatic;
+
+/* An instruction is also the value that it computes. */
+typedef struct {
+    Op op;
+    BlockId block;
+    const MirType *type; /* void, if it computes nothing */
+    Values operands;
+    const Site *site; /* null unless a pass decides about it */
+    const char *name; /* the source's, such as `low` or `this.items.length`; or null */
+    Span span;        /* where it is written; the position of its panic */
+    union {
+        Wide integer;
+        double real;
+        const MirStatic *data;
+        uint32_t index;
+        FunctionId callee;
+        RuntimeCall runtime;
+        PanicReason reason;
+        bool reallocates; /* of a reserve; only the backend sets it */
+        struct {
+            uint32_t variant, field;
+        };
+    };
+} Inst;
+
+typedef struct {
+    Values insts; /* phis first, and last the one that ends it */
+    Blocks predecessors;
+    Blocks successors;
+} Block;
+
+/* How a parameter reaches what it points to. */
+typedef enum { ACCESS_OWNED, ACCESS_SHARED, ACCESS_EXCLUSIVE } Access;
+
+typedef struct {
+    const char *name;
+    const MirType *type; /* never a slice, which passes as a pointer and a length */
+    Access access;
+} MirParam;
+
+typedef struct {
+    FunctionId id;
+    const char *name; /* of the instance, such as `Stack<u8>.push`; no two are alike */
+    Span span;        /* nowhere, for generated code */
+    LIST(MirParam) params;
+    const MirType *result;
+    uint32_t ghost_inputs, ghost_outputs; /* how many each call passes, and each return gives */
+    bool has_unknown_callers;             /* it can be entered other than by a call instruction */
+
+    LIST(Inst) insts;   /* by ValueId */
+    LIST(Block) blocks; /* by BlockId; the first has no predecessors */
+} MirFunction;
+
+typedef struct {
+    Arena *arena;
+    const Sources *sources;
+    MirTypes *types;
+    LIST(MirFunction *) functions; /* by FunctionId */
+    LIST(const MirStatic *) statics;
+    FunctionId main;
+} MirProgram;
+
+#define ENTRY_BLOCK ((BlockId){1})
+
+#define EACH_VALUE(id, function) for (ValueId id = {1}; id.n < (function)->insts.count; id.n++)
+#define EACH_BLOCK(id, function) for (BlockId id = {1}; id.n < (function)->blocks.count; id.n++)
+#define EACH_FUNCTION(id, program) for (FunctionId id = {1}; id.n < (program)->functions.count; id.n++)
+
+static inline const MirFunction *mir_function(const MirProgram *program, FunctionId id)
+{
+    return program->functions.items[id.n];
+}
+
+static inline const Inst *mir_inst(const MirFunction *function, ValueId id)
+{
+    return &function->insts.items[id.n];
+}
+
+static inline const Block *mir_block(const MirFunction *function, BlockId id)
+{
+    return &function->blocks.items[id.n];
+}
+
+static inline const Inst *mir_operand(const MirFunction *function, const Inst *inst, uint32_t index)
+{
+    return mir_inst(function, inst->operands.items[index]);
+}
+
+/* The instruction that ends the block. */
+static inline ValueId mir_block_end(const MirFunction *function, BlockId id)
+{
+    return LIST_LAST(&mir_block(function, id)->insts);
+}
+
+/* Whether it builds an aggregate from parts. */
+static inline bool mir_is_constructor(const Inst *inst)
+{
+    return inst->op == OP_AGGREGATE || inst->op == OP_REPEAT || inst->op == OP_VARIANT;
+}

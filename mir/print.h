@@ -1,0 +1,9 @@
+/* MIR as text, for `--emit mir` and for its digest. The text names no file, so it is the same in any folder.
+ */
+#pragma once
+
+#include "base/text.h"
+#include "mir/mir.h"
+
+void mir_print(Text *out, const MirProgram *program);
+void mir_print_function(Text *out, const MirProgram *program, const MirFunction *function);

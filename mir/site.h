@@ -1,0 +1,83 @@
+/* Sites: the instructions about which a pass decides something, and what it can decide. */
+#pragma once
+
+#include "base/source.h"
+
+/* clang-format off */
+#define MIR_PASSES(X) /* name, text, the option that switches it off */ \
+    X(BOUNDS,       "bounds",       "no-bce") \
+    X(OVERFLOW,     "overflow",     "no-oce") \
+    X(ESCAPE,       "escape",       "no-placement") \
+    X(ALIAS,        "alias",        "no-alias") \
+    X(STRICTNESS,   "strictness",   "no-strictness") \
+    X(GROWTH,       "growth",       "no-growth") \
+    X(CONSTRUCTION, "construction", "no-construction") \
+    X(SHAPE,        "shape",        "no-shape")
+
+#define MIR_SITE_KINDS(X) /* name, text, pass, what happens with no rule */ \
+    X(BOUNDS,       "bounds",       BOUNDS,       KEPT)      /* bounds */ \
+    X(RANGE,        "range",        BOUNDS,       KEPT)      /* range */ \
+    X(LENGTH,       "length",       BOUNDS,       KEPT)      /* same-length */ \
+    X(UTF8,         "utf8",         BOUNDS,       KEPT)      /* boundary */ \
+    X(OVERFLOW,     "overflow",     OVERFLOW,     KEPT)      /* add, sub, mul */ \
+    X(DIVIDE,       "divide",       OVERFLOW,     KEPT)      /* div, rem */ \
+    X(SHIFT,        "shift",        OVERFLOW,     KEPT)      /* shl, shr */ \
+    X(ALLOCATION,   "allocation",   ESCAPE,       HEAP)      /* box-new */ \
+    X(GROWTH,       "growth",       GROWTH,       COPY)      /* reserve */ \
+    X(CONSTRUCTION, "construction", CONSTRUCTION, TEMPORARY) /* store */
+
+#define MIR_DECISIONS(X) \
+    X(KEPT,          "kept") \
+    X(REMOVED,       "removed")       /* the check cannot fail */ \
+    X(HEAP,          "heap") \
+    X(STACK_PROMOTE, "stack-promote") /* the box is a slot of the frame */ \
+    X(COPY,          "copy")          /* a new buffer, a copy, and the old one freed */ \
+    X(REALLOC,       "realloc")       /* the allocator may extend or remap the buffer */ \
+    X(TEMPORARY,     "temporary")     /* the value is built, then copied */ \
+    X(IN_PLACE,      "in-place")      /* the constructor's parts are stored straight at the destination */
+/* clang-format on */
+
+#define X(name, text, option) PASS_##name,
+typedef enum { MIR_PASSES(X) PASS_COUNT } Pass;
+#undef X
+
+#define X(name, text, pass, fallback) SITE_##name,
+typedef enum { MIR_SITE_KINDS(X) SITE_KIND_COUNT } SiteKind;
+#undef X
+
+#define X(name, text) DECISION_##name,
+typedef enum { MIR_DECISIONS(X) DECISION_COUNT } Decision;
+#undef X
+
+/* A bit for each Pass. */
+typedef uint32_t PassSet;
+
+#define PASS_BIT(pass) ((PassSet)1 << (pass))
+#define ALL_PASSES (PASS_BIT(PASS_COUNT) - 1)
+
+typedef struct {
+    const char *text, *option;
+} PassInfo;
+
+typedef struct {
+    const char *text;
+    Pass pass;
+    Decision fallback;
+} SiteKindInfo;
+
+extern const PassInfo pass_infos[PASS_COUNT];
+extern const SiteKindInfo site_kind_infos[SITE_KIND_COUNT];
+extern const char *const decision_texts[DECISION_COUNT];
+
+enum { SITE_MAX_OPERANDS = 4 };
+
+/* Its position is its instruction's. All text is on one line, and none depends on a path or a position. */
+typedef struct {
+    SiteKind kind;
+    const char *expression;  /* as written, such as `xs[i + 1]` */
+    const char *inline_path; /* the inlined functions that it came through, as `outer/inner`; or null */
+    const char *subject;     /* of an allocation or construction: the source's name for the type */
+
+    /* A check's operands as the source has them, such as `i + 1` and `xs.length`; null where it has none. */
+    const char *operands[SITE_MAX_OPERANDS];
+} Site;
