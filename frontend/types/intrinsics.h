@@ -1,0 +1,114 @@
+/* The library's functions, which the compiler itself implements.
+ *
+ * Each is declared in Nova, and is checked, inferred and given its loan flow as any other function is. A
+ * first parameter named `self` is the receiver of a method. `length`, `capacity`, `view()` and `viewMut()`
+ * are nodes of the tree. */
+#pragma once
+
+/* Whose member a function is. */
+typedef enum {
+    OWNER_NONE,
+    OWNER_CONSOLE,
+    OWNER_PROCESS,
+    OWNER_INTEGER,
+    OWNER_FLOAT,
+    OWNER_BOX,
+    OWNER_ARENA,
+    OWNER_SLICE,
+    OWNER_STRING_VIEW,
+    OWNER_VECTOR, /* a vector also has the members of a slice */
+    OWNER_STRING, /* a string also has the members of a view */
+} IntrinsicOwner;
+
+/* clang-format off */
+#define INTRINSICS(X) /* name, owner, signature */ \
+    /* PANIC and EXIT are never-typed, which Nova cannot write. */ \
+    X(PANIC,          NONE, "panic(message: StringView)") \
+    X(ASSERT,         NONE, "assert(condition: bool)") \
+    X(ASSERT_MESSAGE, NONE, "assert(condition: bool, message: StringView)") \
+    \
+    /* Conversions of a number S to a number T. */ \
+    X(TRUNCATE,            NONE, "truncate<T, S>(x: S) -> T") /* S is an integer or a float */ \
+    X(CHECKED_TRUNCATE,    NONE, "checkedTruncate<T, S>(x: S) -> T?") \
+    X(SATURATING_TRUNCATE, NONE, "saturatingTruncate<T, S>(x: S) -> T") \
+    X(ROUND,               NONE, "round<T, S>(x: S) -> T") \
+    \
+    /* The T of `write` is an integer, a float, `bool` or `StringView`. */ \
+    X(WRITE,            CONSOLE, "write<T>(x: T)") \
+    X(WRITE_LINE,       CONSOLE, "writeLine<T>(x: T)") \
+    X(WRITE_NEWLINE,    CONSOLE, "writeLine()") \
+    X(WRITE_BYTES,      CONSOLE, "writeBytes(bytes: Slice<u8>)") \
+    X(WRITE_ERROR,      CONSOLE, "writeError(text: StringView)") \
+    X(WRITE_ERROR_LINE, CONSOLE, "writeErrorLine(text: StringView)") \
+    X(FLUSH,            CONSOLE, "flush()") \
+    X(EXIT,             PROCESS, "exit(code: i32)") \
+    \
+    X(WRAPPING_ADD,   INTEGER, "wrappingAdd<T>(self: T, y: T) -> T") \
+    X(WRAPPING_SUB,   INTEGER, "wrappingSub<T>(self: T, y: T) -> T") \
+    X(WRAPPING_MUL,   INTEGER, "wrappingMul<T>(self: T, y: T) -> T") \
+    X(CHECKED_ADD,    INTEGER, "checkedAdd<T>(self: T, y: T) -> T?") \
+    X(CHECKED_SUB,    INTEGER, "checkedSub<T>(self: T, y: T) -> T?") \
+    X(CHECKED_MUL,    INTEGER, "checkedMul<T>(self: T, y: T) -> T?") \
+    X(SATURATING_ADD, INTEGER, "saturatingAdd<T>(self: T, y: T) -> T") \
+    X(SATURATING_SUB, INTEGER, "saturatingSub<T>(self: T, y: T) -> T") \
+    X(SATURATING_MUL, INTEGER, "saturatingMul<T>(self: T, y: T) -> T") \
+    X(INTEGER_MIN,    INTEGER, "min<T>(self: T, y: T) -> T") \
+    X(INTEGER_MAX,    INTEGER, "max<T>(self: T, y: T) -> T") \
+    X(INTEGER_ABS,    INTEGER, "abs<T>(self: T) -> T") /* signed */ \
+    \
+    /* U is the unsigned integer as wide as T. */ \
+    X(FLOAT_SQRT,      FLOAT, "sqrt<T>(self: T) -> T") \
+    X(FLOAT_ABS,       FLOAT, "abs<T>(self: T) -> T") \
+    X(FLOAT_FLOOR,     FLOAT, "floor<T>(self: T) -> T") \
+    X(FLOAT_CEIL,      FLOAT, "ceil<T>(self: T) -> T") \
+    X(FLOAT_MIN,       FLOAT, "min<T>(self: T, y: T) -> T") \
+    X(FLOAT_MAX,       FLOAT, "max<T>(self: T, y: T) -> T") \
+    X(FLOAT_BITS,      FLOAT, "bits<T, U>(self: T) -> U") \
+    X(FLOAT_FROM_BITS, FLOAT, "fromBits<T, U>(bits: U) -> T") \
+    \
+    X(BOX_CREATE,    BOX, "create<T>(value: T) -> Result<Box<T>, AllocError>") \
+    X(BOX_CREATE_IN, BOX, "createIn<T>(allocator: SystemHeap, value: T) -> Result<Box<T>, AllocError>") \
+    \
+    X(ARENA_CREATE,      ARENA, "create(allocator: SystemHeap, chunkSize: u64) -> Arena") \
+    X(ARENA_ALLOC,       ARENA, "alloc<T>(self: borrow Arena, value: T) -> Result<borrow mut T, AllocError>") \
+    X(ARENA_ALLOC_ARRAY, ARENA, "allocArray<T: Copy>(self: borrow Arena, n: usize, fill: T)" \
+                                " -> Result<SliceMut<T>, AllocError>") \
+    X(ARENA_RESET,       ARENA, "reset(self: borrow mut Arena)") \
+    \
+    X(SLICE_COPY_FROM,    SLICE, "copyFrom<T: Copy>(self: SliceMut<T>, source: Slice<T>)") \
+    X(SLICE_FILL,         SLICE, "fill<T: Copy>(self: SliceMut<T>, value: T)") \
+    X(SLICE_SWAP,         SLICE, "swap<T>(self: SliceMut<T>, i: usize, j: usize)") \
+    X(SLICE_SPLIT_AT,     SLICE, "splitAt<T>(self: Slice<T>, mid: usize) -> SliceHalves<T>") \
+    X(SLICE_SPLIT_AT_MUT, SLICE, "splitAtMut<T>(self: SliceMut<T>, mid: usize) -> SliceHalvesMut<T>") \
+    \
+    X(VIEW_BYTES,     STRING_VIEW, "bytes(self: StringView) -> Slice<u8>") \
+    X(VIEW_FROM_UTF8, STRING_VIEW, "fromUtf8(bytes: Slice<u8>) -> StringView?") \
+    \
+    X(VECTOR_CREATE,        VECTOR, "create<T>() -> Vector<T>") \
+    X(VECTOR_WITH_CAPACITY, VECTOR, "withCapacity<T>(n: usize) -> Result<Vector<T>, AllocError>") \
+    X(VECTOR_PUSH,          VECTOR, "push<T>(self: borrow mut Vector<T>, x: T) -> Result<void, AllocError>") \
+    X(VECTOR_POP,           VECTOR, "pop<T>(self: borrow mut Vector<T>) -> T?") \
+    X(VECTOR_CLEAR,         VECTOR, "clear<T>(self: borrow mut Vector<T>)") \
+    X(VECTOR_TRUNCATE,      VECTOR, "truncate<T>(self: borrow mut Vector<T>, n: usize)") \
+    X(VECTOR_RESIZE,        VECTOR, "resize<T: Copy>(self: borrow mut Vector<T>, n: usize, fill: T)" \
+                                    " -> Result<void, AllocError>") \
+    X(VECTOR_RESERVE,       VECTOR, "reserve<T>(self: borrow mut Vector<T>, extra: usize)" \
+                                    " -> Result<void, AllocError>") \
+    X(VECTOR_EXTEND,        VECTOR, "extend<T: Copy>(self: borrow mut Vector<T>, more: Slice<T>)" \
+                                    " -> Result<void, AllocError>") \
+    X(VECTOR_INSERT,        VECTOR, "insert<T>(self: borrow mut Vector<T>, at: usize, x: T)" \
+                                    " -> Result<void, AllocError>") \
+    X(VECTOR_REMOVE,        VECTOR, "remove<T>(self: borrow mut Vector<T>, at: usize) -> T") \
+    X(VECTOR_SWAP_REMOVE,   VECTOR, "swapRemove<T>(self: borrow mut Vector<T>, at: usize) -> T") \
+    \
+    X(STRING_CREATE,        STRING, "create() -> String") \
+    X(STRING_WITH_CAPACITY, STRING, "withCapacity(n: usize) -> Result<String, AllocError>") \
+    X(STRING_FROM,          STRING, "from(text: StringView) -> Result<String, AllocError>") \
+    X(STRING_APPEND,        STRING, "append(self: borrow mut String, text: StringView) -> Result<void, AllocError>") \
+    X(STRING_APPEND_NUMBER, STRING, "appendNumber<T>(self: borrow mut String, n: T) -> Result<void, AllocError>") \
+    X(STRING_CLEAR,         STRING, "clear(self: borrow mut String)")
+/* clang-format on */
+
+#define X(name, owner, signature) INTRINSIC_##name,
+typedef enum { INTRINSICS(X) } Intrinsic;
+#undef X
