@@ -31,3 +31,17 @@ size_t wide_parse(const char *text, Wide *value)
     *value = sign ? -magnitude : magnitude;
     return at == sign ? 0 : at;
 }
+
+Wide wide_gcd(Wide a, Wide b)
+{
+    a = a < 0 ? -a : a;
+    b = b < 0 ? -b : b;
+    if (a == 1 || b == 1)
+        return 1;
+    while (a != 0) {
+        const Wide rest = b % a;
+        b = a;
+        a = rest;
+    }
+    return b;
+}

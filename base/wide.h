@@ -15,3 +15,6 @@ WideText wide_text(Wide value);
 
 /* Reads an optional `-` and decimal digits. Returns how many bytes that was: 0 if none, or on overflow. */
 size_t wide_parse(const char *text, Wide *value);
+
+/* Not negative. Neither argument may be the least Wide. */
+Wide wide_gcd(Wide a, Wide b);

@@ -1,9 +1,69 @@
-/* The rule tables, loaded. */
+/* The rule tables, loaded. Passes and the checker read the same rows. */
 #pragma once
 
 #include "mir/mir.h"
+#include "rules/statement.h"
 
-typedef struct Rules Rules;
+/* clang-format off */
+#define RULE_PRECONDITIONS(X) /* name, text, whether it takes a number */ \
+    X(SIZE_AT_MOST,      "size-at-most",      true) \
+    X(SIZE_AT_LEAST,     "size-at-least",     true) \
+    X(FRAME_AT_MOST,     "frame-at-most",     true) \
+    X(OUTSIDE_RECURSION, "outside-recursion", false)
+/* clang-format on */
+
+#define X(name, text, has_limit) PRECONDITION_##name,
+typedef enum { RULE_PRECONDITIONS(X) PRECONDITION_COUNT } PreconditionKind;
+#undef X
+
+typedef struct {
+    PreconditionKind kind;
+    uint64_t limit;
+} Precondition;
+
+typedef struct {
+    const char *id, *code, *text;
+} Guard;
+
+typedef struct {
+    const char *id, *text;
+    SiteKind kind;
+    Decision decision;
+    LIST(Precondition) preconditions;
+    LIST(const Guard *) guards;
+} Rule;
+
+typedef enum { TYPES_ANY, TYPES_SIGNED, TYPES_UNSIGNED, TYPES_BOOL } TypeClass;
+
+typedef struct {
+    const char *id;
+    Op op;
+    TypeClass types;
+    Statement statement; /* over roles */
+} FactRow;
+
+typedef LIST(const FactRow *) FactRows;
+
+typedef struct {
+    const char *name; /* without `.tsv` */
+    const char *text;
+} RuleFile;
+
+typedef LIST(RuleFile) RuleFiles;
+
+typedef struct {
+    RuleFiles files;
+    LIST(const Rule *) by_kind[SITE_KIND_COUNT]; /* strongest first */
+    FactRows *by_op;
+    Map rules, facts, guards; /* by id */
+} Rules;
+
+/* Null, with a message that names the file, line and column, if a table is wrong. A pass may lack a table. */
+const Rules *rules_load(Arena *arena, RuleFiles files, const char **error);
 
 /* The tables that are embedded in the compiler. */
+RuleFiles rules_built_in_files(Arena *arena);
 const Rules *rules_built_in(Arena *arena);
+
+/* The rule's guard with this id, or null. */
+const Guard *rule_guard(const Rule *rule, const char *id);

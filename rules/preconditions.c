@@ -1,0 +1,36 @@
+/* Evaluates preconditions. */
+#include "rules/preconditions.h"
+
+#define X(name, text, has_limit) {text, has_limit},
+const PreconditionInfo precondition_infos[PRECONDITION_COUNT] = {RULE_PRECONDITIONS(X)};
+#undef X
+
+uint64_t site_size(const MirFunction *function, const Inst *inst)
+{
+    if (inst->op == OP_BOX_NEW)
+        return inst->type->element->size;
+    if (inst->op == OP_RESERVE)
+        return mir_operand(function, inst, 0)->type->element->element->size;
+    return inst->op == OP_STORE ? mir_operand(function, inst, 1)->type->size : 0;
+}
+
+bool precondition_holds(const Precondition *precondition, const SiteContext *site)
+{
+    const uint64_t size = site_size(site->function, site->inst);
+    switch (precondition->kind) {
+    case PRECONDITION_SIZE_AT_MOST: return size <= precondition->limit;
+    case PRECONDITION_SIZE_AT_LEAST: return size >= precondition->limit;
+    case PRECONDITION_FRAME_AT_MOST: return (Wide)site->promoted_bytes + size <= precondition->limit;
+    case PRECONDITION_OUTSIDE_RECURSION: return !site->is_recursive;
+    case PRECONDITION_COUNT: break;
+    }
+    return false;
+}
+
+const Precondition *rule_unmet_precondition(const Rule *rule, const SiteContext *site)
+{
+    LIST_EACH (precondition, &rule->preconditions)
+        if (!precondition_holds(precondition, site))
+            return precondition;
+    return NULL;
+}

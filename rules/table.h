@@ -1,0 +1,28 @@
+/* Splits a TSV file into rows, and holds its cells to `schema.tsv`. */
+#pragma once
+
+#include "rules/rules.h"
+
+typedef struct {
+    const char *file;
+    uint32_t line;
+    LIST(const char *) cells;
+} Row;
+
+typedef LIST(Row) Rows;
+
+typedef struct {
+    Arena *arena;
+    Rows schema;
+    const char *error; /* the first */
+} TableReader;
+
+/* Reads the schema, which must also meet its own rows. */
+bool table_reader_init(TableReader *reader, Arena *arena, const RuleFile *schema);
+
+/* The rows below the header, each with exactly the columns that the schema gives for `shape`. */
+bool table_read(TableReader *reader, const RuleFile *file, const char *shape, Rows *rows);
+
+/* Reports a cell, counted from 0. Returns false. */
+bool table_refuse(TableReader *reader, const Row *row, uint32_t column, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
