@@ -34,3 +34,9 @@ const Precondition *rule_unmet_precondition(const Rule *rule, const SiteContext 
             return precondition;
     return NULL;
 }
+
+void site_context_advance(SiteContext *site, const Rule *rule)
+{
+    if (rule && rule->decision == DECISION_STACK_PROMOTE)
+        site->promoted_bytes += site_size(site->function, site->inst);
+}

@@ -26,3 +26,6 @@ bool precondition_holds(const Precondition *precondition, const SiteContext *sit
 
 /* The first of the rule's preconditions that does not hold, or null. */
 const Precondition *rule_unmet_precondition(const Rule *rule, const SiteContext *site);
+
+/* Takes account of the site's decision, before the next site of the function. `rule` may be null. */
+void site_context_advance(SiteContext *site, const Rule *rule);

@@ -65,5 +65,7 @@ const Rules *rules_load(Arena *arena, RuleFiles files, const char **error);
 RuleFiles rules_built_in_files(Arena *arena);
 const Rules *rules_built_in(Arena *arena);
 
+#define GUARD_ESCAPE "escape"
+
 /* The rule's guard with this id, or null. */
 const Guard *rule_guard(const Rule *rule, const char *id);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "evidence/check/plan.h"
-#include "rules/rules.h"
+#include "evidence/record/reason.h"
 
 typedef struct {
     uint32_t line;     /* of the evidence, from 1 */
@@ -17,5 +17,5 @@ const Plan *gate_check(Arena *arena, const MirProgram *program, const Rules *rul
 /* The passes that the evidence says were switched off. */
 PassSet plan_passes_off(const Plan *plan);
 
-/* Why the site was decided as it was, in the source's names. */
-const char *plan_reason(const Plan *plan, FunctionId function, ValueId value);
+/* Why the site was decided as it was. */
+Reason plan_reason(Arena *arena, const Plan *plan, FunctionId function, ValueId value);

@@ -1,0 +1,112 @@
+/* Checks lemmas. Trusted.
+ *
+ * A lemma is owed at each moment just before it starts to hold: on an edge into its loop, at a call of its
+ * function, at a return from it. Consider the first moment in a run at which some lemma is owed and false.
+ * Its proof cites only lemmas that started to hold earlier, so those are true; and they are still true, since
+ * a lemma may name only what cannot change until it is owed again. The proof is sound, so there is no such
+ * moment. The checker lists the debts itself, so none can be left out. */
+#include "evidence/check/checker.h"
+#include "evidence/record/claims.h"
+
+/* An invariant names its header's phis and trip count, and what is fixed before the loop starts. */
+static bool is_fixed_in_loop(const Graph *graph, BlockId header, Atom atom)
+{
+    const MirFunction *function = graph->function;
+    const uint32_t number = atom_number(atom);
+    if (atom_kind(atom) == ATOM_TRIPS)
+        return number && number <= header.n && graph_dominates(graph, (BlockId){number}, header);
+    if ((atom_kind(atom) != ATOM_VALUE && atom_kind(atom) != ATOM_QUOTIENT) || !number ||
+        number >= function->insts.count)
+        return false;
+
+    const Inst *inst = mir_inst(function, (ValueId){number});
+    if (inst->block.n == header.n)
+        return inst->op == OP_PHI && atom_kind(atom) == ATOM_VALUE && mir_is_integral(inst->type);
+    return mir_is_integral(inst->type) && graph_dominates(graph, inst->block, header);
+}
+
+static bool may_name(const Graph *graph, const Step *lemma, Poly e)
+{
+    POLY_EACH_ATOM (atom, e) {
+        const AtomKind kind = atom_kind(*atom);
+        const bool allowed = lemma->kind == STEP_INVARIANT
+                                 ? is_fixed_in_loop(graph, lemma->block, *atom)
+                                 : kind == ATOM_IN || (kind == ATOM_OUT && lemma->kind == STEP_EXIT);
+        if (!allowed)
+            return false;
+    }
+    return true;
+}
+
+bool check_lemma_statement(Checker *checker, FunctionId function, const Step *lemma)
+{
+    const MirProgram *program = checker->subject.program;
+    const Graph *graph = checker_graph(checker, function);
+    if (lemma->kind != STEP_INVARIANT && lemma->kind != STEP_ENTRY && lemma->kind != STEP_EXIT)
+        return checker_refuse(checker, REFUSE_WITNESS, "'%s' is no lemma", step_text(lemma->kind));
+    if (lemma->kind == STEP_INVARIANT &&
+        (!lemma->block.n || lemma->block.n >= graph->function->blocks.count ||
+         !graph_is_header(graph, lemma->block)))
+        return checker_refuse(checker, REFUSE_LEMMA, "b%u is no loop's header", lemma->block.n);
+    if (lemma->kind == STEP_ENTRY && (graph->function->has_unknown_callers || function.n == program->main.n))
+        return checker_refuse(checker, REFUSE_LEMMA, "not every caller of %s is known",
+                              graph->function->name);
+
+    const Statement *statement = lemma->statement;
+    bool allowed = !statement->is_equation && may_name(graph, lemma, statement->conclusion);
+    for (uint32_t i = 0; i < statement->premise_count; i++)
+        allowed = allowed && may_name(graph, lemma, statement->premises[i]);
+    return allowed || checker_refuse(checker, REFUSE_LEMMA,
+                                     "the lemma is no inequality over what is fixed while it holds");
+}
+
+typedef struct {
+    FunctionId function;
+    ValueId point;
+    Statement goal;
+} Debt;
+
+typedef LIST(Debt) Debts;
+
+static Debts list_debts(Checker *checker, FunctionId id, const Step *lemma)
+{
+    Arena *arena = checker->scratch;
+    const MirFunction *function = mir_function(checker->subject.program, id);
+    Debts debts = {0};
+    if (lemma->kind == STEP_INVARIANT) {
+        const Blocks *predecessors = &mir_block(function, lemma->block)->predecessors;
+        for (uint32_t i = 0; i < predecessors->count; i++)
+            LIST_PUSH(arena, &debts,
+                      (Debt){id, mir_block_end(function, predecessors->items[i]),
+                             claim_on_edge(arena, function, lemma->statement, lemma->block, i)});
+    } else if (lemma->kind == STEP_ENTRY) {
+        LIST_EACH (site, &checker->calls->nodes[id.n].callers) {
+            const Graph *caller = checker_graph(checker, site->caller);
+            LIST_PUSH(arena, &debts,
+                      (Debt){site->caller, site->call,
+                             claim_in_caller(arena, caller, lemma->statement, site->call)});
+        }
+    } else {
+        EACH_BLOCK (block, function) {
+            const ValueId end = mir_block_end(function, block);
+            if (mir_inst(function, end)->op == OP_RETURN)
+                LIST_PUSH(arena, &debts,
+                          (Debt){id, end, claim_in_callee(arena, function, lemma->statement, end)});
+        }
+    }
+    return debts;
+}
+
+bool check_lemma_proofs(Checker *checker, FunctionId function, const Step *lemma)
+{
+    const Debts debts = list_debts(checker, function, lemma);
+    if (debts.count != lemma->parts.count)
+        return checker_refuse(checker, REFUSE_LEMMA, "the lemma is owed at %u places, and has %u proofs",
+                              debts.count, lemma->parts.count);
+    for (uint32_t i = 0; i < debts.count; i++) {
+        const Debt *debt = &debts.items[i];
+        if (!check_proof(checker, debt->function, debt->point, &debt->goal, lemma->parts.items[i]))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,111 @@
+/* Writes the header, and reads the two things in it that the checker cannot know by itself. */
+#include "evidence/record/header.h"
+
+#include "evidence/record/record.h"
+#include "mir/print.h"
+
+#include <sha2.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define OPTIONS_KEY "\n# options"
+#define SOURCE_KEY "\n# source\t"
+
+typedef struct {
+    char hex[SHA256_DIGEST_STRING_LENGTH];
+} Digest;
+
+static Digest digest_of(const char *bytes, size_t size)
+{
+    Digest digest;
+    SHA256Data((const uint8_t *)bytes, size, digest.hex);
+    return digest;
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* In order of digest, so that the order of the arguments does not matter. */
+static void write_sources(Text *out, Arena *scratch, const Sources *sources)
+{
+    LIST(const char *) lines = {0};
+    LIST_EACH (source, sources) {
+        Text line = {.arena = scratch};
+        text_printf(&line, SOURCE_KEY "%s\t", digest_of((*source)->text, (*source)->size).hex);
+        record_write_cell(&line, (*source)->name);
+        LIST_PUSH(scratch, &lines, text_string(&line));
+    }
+    if (lines.count)
+        qsort((void *)lines.items, lines.count, sizeof *lines.items, compare_strings);
+    LIST_EACH (line, &lines)
+        text_add(out, *line);
+}
+
+void header_write(Text *out, const MirProgram *program, const Rules *rules, PassSet off)
+{
+    Arena *scratch = arena_create();
+    text_add(out, EVIDENCE_MAGIC "\t" EVIDENCE_FORMAT "\n# compiler\t" NOVA_VERSION OPTIONS_KEY);
+    for (Pass pass = 0; pass < PASS_COUNT; pass++)
+        if (off & PASS_BIT(pass))
+            text_printf(out, "\t--%s", pass_infos[pass].option);
+    write_sources(out, scratch, program->sources);
+
+    Text tables = {.arena = scratch};
+    LIST_EACH (file, &rules->files)
+        text_printf(&tables, "%s %zu\n%s", file->name, strlen(file->text), file->text);
+    Text mir = {.arena = scratch};
+    mir_print(&mir, program);
+    text_printf(out, "\n# rules\t%s\n# mir\t%s\n", digest_of(tables.bytes, tables.size).hex,
+                digest_of(mir.bytes, mir.size).hex);
+
+    for (Column column = 0; column < COLUMN_COUNT; column++)
+        text_printf(out, "%s%c", column_names[column], column + 1 < COLUMN_COUNT ? '\t' : '\n');
+    arena_destroy(scratch);
+}
+
+PassSet header_passes_off(const char *evidence)
+{
+    const char *line = strstr(evidence, OPTIONS_KEY);
+    PassSet off = 0;
+    for (Pass pass = 0; line && pass < PASS_COUNT; pass++) {
+        const char *option = pass_infos[pass].option;
+        if (memmem(line, strcspn(line + 1, "\n") + 1, option, strlen(option)))
+            off |= PASS_BIT(pass);
+    }
+    return off;
+}
+
+/* Undoes `record_write_cell`. A cell that it did not write gives a name that the gate then refuses. */
+static const char *read_cell(Arena *arena, const char *cell)
+{
+    Text name = {.arena = arena};
+    while (*cell && *cell != '\n') {
+        char byte = *cell++;
+        if (byte == '\\' && cell[0] == 'x' && strspn(cell + 1, "0123456789abcdef") >= 2) {
+            byte = (char)strtoul((const char[]){cell[1], cell[2], '\0'}, NULL, 16);
+            cell += 3;
+        } else if (byte == '\\' && cell[0] == '\\') {
+            cell++;
+        }
+        text_append(&name, &byte, 1);
+    }
+    return text_string(&name);
+}
+
+void header_adopt_names(Arena *arena, const Sources *sources, const char *evidence)
+{
+    /* By digest: where to look next, since several files may have the same bytes. */
+    Map rests = {.arena = arena};
+    LIST_EACH (source, sources) {
+        const char *key =
+            arena_printf(arena, SOURCE_KEY "%s\t", digest_of((*source)->text, (*source)->size).hex);
+        const char *rest = map_get(&rests, key, strlen(key));
+        const char *line = strstr(rest ? rest : evidence, key);
+        if (line) {
+            (*source)->name = read_cell(arena, line + strlen(key));
+            map_put(&rests, key, strlen(key), line + 1);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+/* Writes records. The passes write with it, and the checker writes again with it and compares. */
+#include "evidence/record/record.h"
+
+#include "evidence/record/reason.h"
+
+#include <sha2.h>
+#include <string.h>
+#include <unistr.h>
+
+enum { SITE_ID_DIGITS = 16 };
+
+#define X(name, text) text,
+const char *const column_names[COLUMN_COUNT] = {RECORD_COLUMNS(X)};
+#undef X
+
+static const Site *site_of(const MirProgram *program, const Record *record)
+{
+    return record->value.n ? mir_inst(mir_function(program, record->function), record->value)->site : NULL;
+}
+
+const char *record_site_id(Map *ordinals, const MirProgram *program, const Record *record)
+{
+    const Site *site = site_of(program, record);
+    Text key = {.arena = ordinals->arena};
+    text_printf(&key, "%s\t%s\t%s\t%s\t", mir_function(program, record->function)->name,
+                site && site->inline_path ? site->inline_path : "",
+                site ? site_kind_infos[site->kind].text : LEMMA_KIND,
+                site ? site->expression : step_text(record->witness->kind));
+
+    uint32_t *ordinal = map_get(ordinals, key.bytes, key.size);
+    if (!ordinal) {
+        ordinal = ARENA_NEW(ordinals->arena, uint32_t);
+        map_put(ordinals, key.bytes, key.size, ordinal);
+    }
+    text_printf(&key, "%u", (*ordinal)++);
+
+    char digest[SHA256_DIGEST_STRING_LENGTH];
+    SHA256Data((const uint8_t *)key.bytes, key.size, digest);
+    return arena_string(ordinals->arena, digest, SITE_ID_DIGITS);
+}
+
+Decision record_decision(const MirProgram *program, const Record *record)
+{
+    return record->rule ? record->rule->decision : site_kind_infos[site_of(program, record)->kind].fallback;
+}
+
+Span loop_span(const MirFunction *function, BlockId header)
+{
+    return mir_inst(function, mir_block_end(function, header))->span;
+}
+
+static Span record_span(const MirFunction *function, const Record *record)
+{
+    if (record->value.n)
+        return mir_inst(function, record->value)->span;
+    return record->witness->kind == STEP_INVARIANT ? loop_span(function, record->witness->block)
+                                                   : function->span;
+}
+
+void record_write_cell(Text *out, const char *text)
+{
+    for (const char *end = text + strlen(text); text < end;) {
+        const unsigned char byte = (unsigned char)*text;
+        const int size = u8_mblen((const uint8_t *)text, (size_t)(end - text));
+        if (byte == '\\')
+            text_add(out, "\\\\");
+        else if (size <= 0 || byte < ' ' || byte == 0x7f)
+            text_printf(out, "\\x%02x", byte);
+        else
+            text_append(out, text, (size_t)size);
+        text += size > 0 ? size : 1;
+    }
+}
+
+void record_write(Text *out, Arena *scratch, const Subject *subject, const Record *record)
+{
+    const MirFunction *function = mir_function(subject->program, record->function);
+    const Site *site = site_of(subject->program, record);
+    const Span span = record_span(function, record);
+    const Position at = span.file ? span_position(span) : (Position){0};
+
+    text_printf(out, "%s\t", record->site);
+    record_write_cell(out, span.file ? span.file->name : "-");
+    text_printf(out, "\t%u\t%u\t", at.line, at.column);
+    record_write_cell(out, function->name);
+    if (site)
+        text_printf(out, "\t%s\t%s\t%s", pass_infos[site_kind_infos[site->kind].pass].text,
+                    site_kind_infos[site->kind].text,
+                    decision_texts[record_decision(subject->program, record)]);
+    else
+        text_printf(out, "\tany\t" LEMMA_KIND "\t%s", step_text(record->witness->kind));
+    text_printf(out, "\t%s\t", record->rule ? record->rule->id : NO_RULE);
+
+    const Reason reason = reason_render(scratch, subject, record);
+    LIST_EACH (part, &reason) {
+        text_add(out, part == reason.items ? "" : "; ");
+        record_write_cell(out, *part);
+    }
+    text_add(out, "\t");
+    witness_print(out, record->witness);
+    text_add(out, "\n");
+}

@@ -1,0 +1,78 @@
+/* Witnesses: what a record gives the checker to go on. Each is a tree of steps, written as
+ * `(name immediates parts)`. `docs/evidence.md` explains them. */
+#pragma once
+
+#include "mir/mir.h"
+#include "rules/statement.h"
+
+enum { WITNESS_MAX_DEPTH = 200, ANY_PARTS = -1 };
+
+/* Immediates: v a value, b a block, n an index, i an id from the tables, s a statement. */
+/* clang-format off */
+#define WITNESS_STEPS(X) /* name, text, immediates, parts */ \
+    /* Facts. The parts of a citation prove its premises. */ \
+    X(ASSUMED,  "assumed",  "n",  0)         /* the nth open assumption */ \
+    X(MIN,      "min",      "v",  0)         /* the range of the value's type */ \
+    X(MAX,      "max",      "v",  0) \
+    X(TRIPS,    "trips",    "b",  0)         /* a trip count is not negative */ \
+    X(FACT,     "fact",     "iv", ANY_PARTS) /* a row of facts.tsv */ \
+    X(EDGE,     "edge",     "b",  0)         /* the branch that leads to the block was taken */ \
+    X(PASSED,   "passed",   "vn", ANY_PARTS) /* the nth demand of an earlier check */ \
+    X(PHI,      "phi",      "v",  0)         /* in a case of its join, a phi equals that operand */ \
+    X(LEMMA,    "lemma",    "n",  ANY_PARTS) /* this function's nth lemma: an invariant or entry lemma */ \
+    X(RETURNED, "returned", "vn", ANY_PARTS) /* the callee's nth lemma: an exit lemma */ \
+    X(SUM,      "sum",      "",   ANY_PARTS) /* of its parts, each with a multiplier; then rounded */ \
+    X(PRODUCT,  "product",  "",   2) \
+    X(SCALE,    "scale",    "v",  1)         /* an equation times a value */ \
+    /* Refutations by cases. */ \
+    X(SPLIT,    "split",    "s",  2)         /* the statement holds; it does not */ \
+    X(JOIN,     "join",     "b",  ANY_PARTS) /* one for each predecessor */ \
+    /* Lemmas. The parts prove what each owes. */ \
+    X(INVARIANT, "invariant", "bs", ANY_PARTS) \
+    X(ENTRY,     "entry",     "s",  ANY_PARTS) \
+    X(EXIT,      "exit",      "s",  ANY_PARTS) \
+    /* Why a rule applies. */ \
+    X(PROVED,      "proved",      "", ANY_PARTS) /* a proof of each demand of the check */ \
+    X(ASCII,       "ascii",       "", 0) \
+    X(CONFINED,    "confined",    "", 0) \
+    X(RESIZABLE,   "resizable",   "", 0) \
+    X(CONSTRUCTOR, "constructor", "", 0) \
+    /* Why none does. */ \
+    X(OFF,       "off",       "",   0) \
+    X(NO_RULE,   "no-rule",   "",   0) \
+    X(UNMET,     "unmet",     "in", 0)         /* the rule's nth precondition */ \
+    X(UNPROVED,  "unproved",  "n",  ANY_PARTS) /* the check's nth demand, and facts that do hold */ \
+    X(EXHAUSTED, "exhausted", "n",  ANY_PARTS) /* the same, when the prover ran out of steps */ \
+    X(OPAQUE,    "opaque",    "",   0)         /* the text or value is not of a form that the pass knows */ \
+    X(ESCAPES,   "escapes",   "i",  ANY_PARTS) /* the blocked rule, and a chain of uses */ \
+    X(USE,       "use",       "v",  0)
+/* clang-format on */
+
+#define X(name, text, immediates, parts) STEP_##name,
+typedef enum { WITNESS_STEPS(X) STEP_KIND_COUNT } StepKind;
+#undef X
+
+typedef struct Step Step;
+typedef LIST(Step *) Steps;
+
+struct Step {
+    StepKind kind;
+    ValueId value;
+    BlockId block;
+    uint32_t index;
+    const char *id;
+    const Statement *statement;
+    Steps parts;
+    Wide times; /* read only in a part of a sum */
+};
+
+const char *step_text(StepKind kind);
+bool step_has_immediate(const Step *step, char shape);
+
+/* A copy of `step` in the arena. */
+Step *step_create(Arena *arena, Step step);
+
+/* Null unless all of the text is one step. The ids in it may still be out of range. */
+Step *witness_parse(Arena *arena, const char *text);
+
+void witness_print(Text *out, const Step *step);
