@@ -1,0 +1,112 @@
+/* Constants: numbers, strings, static data, and the table of panic sites. */
+#include "backend-c/print/printer.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STRING_LINE = 80, NUMBERS_LINE = 8 };
+
+static Code number(const char *text)
+{
+    return (Code){text, text[0] == '-' ? BINDS_AS_PREFIX : BINDS_AS_POSTFIX};
+}
+
+/* The literal has the type that C would promote a variable to. */
+Code integer_literal(Arena *arena, const MirType *type, Wide value)
+{
+    if (type->kind == MIR_BOOL)
+        return number(value ? "true" : "false");
+    if (type->bits < 32)
+        return number(arena_printf(arena, "%s", wide_text(value).digits));
+
+    /* C has no negative literals, and the magnitude of the minimum does not fit. */
+    if (value < 0 && value == type->min)
+        return number(type->bits == 32 ? "INT32_MIN" : "INT64_MIN");
+    return number(arena_printf(arena, "%s%s%s", wide_text(value).digits, mir_is_signed(type) ? "" : "U",
+                               type->bits == 64 ? "L" : ""));
+}
+
+Code float_literal(Arena *arena, const MirType *type, double value)
+{
+    const char *suffix = type->bits == 32 ? "f" : "";
+    if (isnan(value))
+        return number(arena_printf(arena, "__builtin_nan%s(\"\")", suffix));
+    if (isinf(value))
+        return number(arena_printf(arena, "%s__builtin_inf%s()", value < 0 ? "-" : "", suffix));
+
+    const char *digits = arena_printf(arena, "%.*g", DBL_DIG, value);
+    if (strtod(digits, NULL) != value)
+        digits = arena_printf(arena, "%.*g", DBL_DECIMAL_DIG, value);
+    return number(arena_printf(arena, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", suffix));
+}
+
+/* `?` could start a trigraph. An octal escape has three digits, so it cannot swallow the next byte. */
+static void print_string(Text *out, const char *bytes, size_t size)
+{
+    text_add(out, "\"");
+    for (size_t i = 0; i < size; i++) {
+        const unsigned char byte = (unsigned char)bytes[i];
+        if (i && i % STRING_LINE == 0)
+            text_add(out, "\"\n    \"");
+        if (byte == '\n')
+            text_add(out, "\\n");
+        else if (byte == '"' || byte == '\\' || byte == '?')
+            text_printf(out, "\\%c", byte);
+        else if (byte < ' ' || byte > '~')
+            text_printf(out, "\\%03o", byte);
+        else
+            text_append(out, &bytes[i], 1);
+    }
+    text_add(out, "\"");
+}
+
+static Code element_literal(Arena *arena, const MirStatic *data, uint64_t index)
+{
+    const MirType *type = data->element;
+    union {
+        uint64_t integer;
+        float f32;
+        double f64;
+    } element = {0};
+    memcpy(&element, (const char *)data->bytes + index * type->size, type->size);
+    if (type->kind == MIR_FLOAT)
+        return float_literal(arena, type, type->bits == 32 ? element.f32 : element.f64);
+    const Wide value = element.integer;
+    return integer_literal(arena, type, value > type->max ? value - ((Wide)1 << type->bits) : value);
+}
+
+static void print_elements(Unit *unit, const MirStatic *data)
+{
+    text_add(&unit->statics, "{");
+    for (uint64_t i = 0; i < data->count; i++)
+        text_printf(&unit->statics, "%s%s,", i % NUMBERS_LINE ? " " : "\n    ",
+                    element_literal(unit->arena, data, i).text);
+    text_add(&unit->statics, data->count ? "\n}" : "0}");
+}
+
+const char *static_name(Unit *unit, const MirStatic *data)
+{
+    const char **name = &unit->static_names[data->number];
+    if (*name)
+        return *name;
+    *name = arena_printf(unit->arena, "data%u", data->number);
+    text_printf(&unit->statics, "static const %s %s[] = ", type_name(unit, data->element), *name);
+    if (data->element == unit->program->types->u8)
+        print_string(&unit->statics, data->bytes, data->count);
+    else
+        print_elements(unit, data);
+    text_add(&unit->statics, ";\n");
+    return *name;
+}
+
+uint32_t add_panic_site(Unit *unit, PanicReason reason, Span span)
+{
+    const char *path = span.file ? span.file->path : "<generated>";
+    const Position position = span.file ? span_position(span) : (Position){0};
+    text_printf(&unit->sites, "    [%u] = {\"%s\", ", unit->site_count, panic_texts[reason]);
+    print_string(&unit->sites, path, strlen(path));
+    text_printf(&unit->sites, ", %u, %u},\n", position.line, position.column);
+    return unit->site_count++;
+}

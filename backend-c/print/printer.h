@@ -1,0 +1,82 @@
+/* What the parts of the printer share. */
+#pragma once
+
+#include "base/text.h"
+#include "mir/graph.h"
+
+/* One translation unit. Types, statics and panic sites are declared when the code first mentions them. */
+typedef struct {
+    Arena *arena;
+    const MirProgram *program;
+    const char **type_names;   /* by number */
+    const char **static_names; /* by number */
+    uint32_t site_count;
+    Text typedefs, statics, sites;
+} Unit;
+
+typedef struct {
+    Unit *unit;
+    Arena *scratch;
+    const MirFunction *function;
+    const Graph *graph;
+    const bool *folded; /* by ValueId: it has no statement, and is written where it is used */
+    Text *out;
+    int depth; /* of indentation */
+} Printer;
+
+/* How tightly an expression holds together. */
+typedef enum { BINDS_LOOSELY, BINDS_AS_PREFIX, BINDS_AS_POSTFIX } Binding;
+
+typedef struct {
+    const char *text;
+    Binding binding;
+} Code;
+
+/* names.c */
+const char *function_name(Arena *arena, const MirFunction *function);
+const char *struct_name(Arena *arena, const char *name, uint32_t number);
+const char *value_name(const Printer *printer, ValueId value);
+const char *parameter_name(Arena *arena, const MirFunction *function, uint32_t index);
+const char *field_name(Arena *arena, const MirType *type, uint32_t field);
+const char *variant_name(Arena *arena, const MirType *type, uint32_t variant);
+
+/* types.c */
+const char *type_name(Unit *unit, const MirType *type);
+const char *declaration(Unit *unit, Arena *arena, const MirType *type, const char *name);
+void print_type_definitions(Unit *unit, Text *out);
+
+/* literals.c */
+Code integer_literal(Arena *arena, const MirType *type, Wide value);
+Code float_literal(Arena *arena, const MirType *type, double value);
+const char *static_name(Unit *unit, const MirStatic *data);
+
+/* Adds a row to the table of panic sites, and returns its number. */
+uint32_t add_panic_site(Unit *unit, PanicReason reason, Span span);
+
+/* folding.c */
+const bool *find_folded_values(Arena *arena, const Graph *graph);
+
+/* expressions.c */
+
+/* The C that gives the value at a use: its name, or its whole expression if it is folded. */
+Code value_code(Printer *printer, ValueId value);
+
+/* The C that carries the instruction out, less its check and its semicolon. */
+Code instruction_code(Printer *printer, ValueId value);
+
+/* In parentheses, if it binds less tightly than `least`. */
+const char *bound(Printer *printer, Code code, Binding least);
+
+/* Fills in a pattern for the instruction. With a, b, c and d for its operands:
+ *   #a  the operand              $a  the same, as the operand of an operator
+ *   @a  what the operand points to    #*  all the operands, with commas
+ *   $R  the result's type        $A  the type of a
+ *   $T  the type that the result points to    $E  the type that a points to */
+const char *expand(Printer *printer, const Inst *inst, const char *pattern);
+
+/* statements.c */
+void print_line(Printer *printer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void print_statement(Printer *printer, ValueId value);
+
+/* blocks.c */
+void print_body(Printer *printer);

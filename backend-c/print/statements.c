@@ -1,0 +1,85 @@
+/* The statement for each instruction that is not folded, with its check. */
+#include "backend-c/print/printer.h"
+
+void print_line(Printer *printer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_printf(printer->out, "%*s%s\n", 4 * printer->depth, "",
+                arena_vprintf(printer->scratch, format, arguments));
+    va_end(arguments);
+}
+
+/* `failure` is a pattern. The panic function is cold, which is what marks the edge as unlikely. */
+static void print_check(Printer *printer, const Inst *inst, const char *failure, PanicReason reason)
+{
+    print_line(printer, "if (%s) nova_panic(%u);", expand(printer, inst, failure),
+               add_panic_site(printer->unit, reason, inst->span));
+}
+
+static const char *variable(Printer *printer, ValueId value)
+{
+    return declaration(printer->unit, printer->scratch, mir_inst(printer->function, value)->type,
+                       value_name(printer, value));
+}
+
+static void print_overflow_check(Printer *printer, ValueId value, const Inst *inst)
+{
+    print_line(printer, "%s;", variable(printer, value));
+    print_check(printer, inst,
+                arena_printf(printer->scratch, "__builtin_%s_overflow(#*, &%s)", op_infos[inst->op].text,
+                             value_name(printer, value)),
+                PANIC_OVERFLOW);
+}
+
+static void print_divide_check(Printer *printer, const Inst *inst)
+{
+    print_check(printer, inst, "$b == 0", PANIC_DIVIDE);
+    if (inst->op == OP_DIV && mir_is_signed(inst->type))
+        print_check(printer, inst,
+                    arena_printf(printer->scratch, "$a == INT%u_MIN && $b == -1", inst->type->bits),
+                    PANIC_OVERFLOW);
+}
+
+/* Prints the check that the site stands for. Returns whether that is all of the instruction. */
+static bool print_site(Printer *printer, ValueId value, const Inst *inst)
+{
+    switch (inst->site->kind) {
+    case SITE_BOUNDS: print_check(printer, inst, "$a >= $b", PANIC_BOUNDS); return true;
+    case SITE_RANGE: print_check(printer, inst, "$a > $b || $b > $c", PANIC_RANGE); return true;
+    case SITE_LENGTH: print_check(printer, inst, "$a != $b", PANIC_LENGTH); return true;
+    case SITE_UTF8: print_check(printer, inst, "!nova_are_boundaries(#*)", PANIC_BOUNDARY); return true;
+    case SITE_OVERFLOW: print_overflow_check(printer, value, inst); return true;
+    case SITE_DIVIDE: print_divide_check(printer, inst); break;
+    case SITE_SHIFT:
+        print_check(printer, inst, arena_printf(printer->scratch, "(u64)$b >= %u", inst->type->bits),
+                    PANIC_SHIFT);
+        break;
+    case SITE_ALLOCATION:
+    case SITE_GROWTH:
+    case SITE_CONSTRUCTION:
+    case SITE_KIND_COUNT: break;
+    }
+    return false;
+}
+
+void print_statement(Printer *printer, ValueId value)
+{
+    const Inst *inst = mir_inst(printer->function, value);
+    if (inst->site && print_site(printer, value, inst))
+        return;
+    if (inst->op == OP_REPEAT) {
+        print_line(printer, "%s;", variable(printer, value));
+        print_line(printer, "NOVA_FILL(%s.at, %s, %s);", value_name(printer, value),
+                   wide_text(inst->type->count).digits, expand(printer, inst, "#a"));
+        return;
+    }
+
+    const Code code = instruction_code(printer, value);
+    if (inst->type->kind == MIR_VOID)
+        print_line(printer, "%s;", code.text);
+    else if (!printer->graph->users[value.n].count)
+        print_line(printer, "(void)%s;", bound(printer, code, BINDS_AS_PREFIX));
+    else
+        print_line(printer, "%s = %s;", variable(printer, value), code.text);
+}

@@ -1,0 +1,107 @@
+/* MIR types as C types. An array is wrapped in a struct, so that it can be assigned and passed, and an enum
+ * is a tag and a union. The C compiler is asked to confirm each layout. */
+#include "backend-c/print/printer.h"
+
+#include <string.h>
+
+static bool is_c_struct(const MirType *type)
+{
+    return type->kind == MIR_ARRAY || type->kind == MIR_STRUCT || type->kind == MIR_SLICE ||
+           type->kind == MIR_VECTOR || (type->kind == MIR_ENUM && !type->null_niche);
+}
+
+static const char *declare_struct(Unit *unit, const MirType *type)
+{
+    const char *source_name =
+        type->kind == MIR_ARRAY ? arena_printf(unit->arena, "Array %s", type->name) : type->name;
+    const char *name = struct_name(unit->arena, source_name, type->number);
+    text_printf(&unit->typedefs, "typedef struct %s %s;\n", name, name);
+    return name;
+}
+
+static const char *spell(Unit *unit, const MirType *type)
+{
+    switch (type->kind) {
+    case MIR_VOID:
+    case MIR_BOOL:
+    case MIR_FLOAT: return type->name;
+    case MIR_INT: return type == unit->program->types->length ? "u64" : type->name;
+    case MIR_POINTER:
+    case MIR_BOX: return declaration(unit, unit->arena, type->element, "*");
+    case MIR_ARENA: return "NovaArena";
+    case MIR_ENUM:
+        if (type->null_niche)
+            return type_name(unit, type->variants.items[1].fields.items[0].type);
+        break;
+    case MIR_ARRAY:
+    case MIR_STRUCT:
+    case MIR_SLICE:
+    case MIR_VECTOR: break;
+    }
+    return declare_struct(unit, type);
+}
+
+const char *type_name(Unit *unit, const MirType *type)
+{
+    if (!unit->type_names[type->number])
+        unit->type_names[type->number] = spell(unit, type);
+    return unit->type_names[type->number];
+}
+
+const char *declaration(Unit *unit, Arena *arena, const MirType *type, const char *name)
+{
+    const char *spelling = type_name(unit, type);
+    return arena_printf(arena, "%s%s%s", spelling, spelling[strlen(spelling) - 1] == '*' ? "" : " ", name);
+}
+
+static void print_enum_members(Unit *unit, Text *out, const MirType *type)
+{
+    Text members = {.arena = unit->arena};
+    for (uint32_t variant = 0; variant < type->variants.count; variant++) {
+        const MirFields *fields = &type->variants.items[variant].fields;
+        if (!fields->count)
+            continue;
+        text_add(&members, "        struct {");
+        for (uint32_t i = 0; i < fields->count; i++) {
+            const char *name = arena_printf(unit->arena, "f%u", i);
+            text_printf(&members, " %s;", declaration(unit, unit->arena, fields->items[i].type, name));
+        }
+        text_printf(&members, " } %s;\n", variant_name(unit->arena, type, variant));
+    }
+    text_printf(out, "    %s tag;\n", type_name(unit, type->tag));
+    if (members.size)
+        text_printf(out, "    union {\n%s    };\n", text_string(&members));
+}
+
+static void print_members(Unit *unit, Text *out, const MirType *type)
+{
+    if (type->kind == MIR_ENUM)
+        print_enum_members(unit, out, type);
+    else if (type->kind == MIR_ARRAY)
+        text_printf(out, "    %s[%s];\n", declaration(unit, unit->arena, type->element, "at"),
+                    wide_text(type->count).digits);
+    else if (!type->fields.count)
+        text_add(out, "    u8 unused;\n");
+    for (uint32_t i = 0; i < type->fields.count; i++)
+        text_printf(
+            out, "    %s;\n",
+            declaration(unit, unit->arena, type->fields.items[i].type, field_name(unit->arena, type, i)));
+}
+
+void print_type_definitions(Unit *unit, Text *out)
+{
+    LIST_EACH (defined, &unit->program->types->defined) {
+        const MirType *type = *defined;
+        if (!is_c_struct(type) && type->kind != MIR_ARENA)
+            continue;
+        const char *name = type_name(unit, type);
+        text_add(out, "\n");
+        if (is_c_struct(type)) {
+            text_printf(out, "struct %s {\n", name);
+            print_members(unit, out, type);
+            text_add(out, "};\n");
+        }
+        text_printf(out, "NOVA_LAYOUT(%s, %s, %s);\n", name, wide_text(type->size).digits,
+                    wide_text(type->align).digits);
+    }
+}

@@ -1,0 +1,98 @@
+/* Copies, comparisons and UTF-8. */
+#pragma once
+
+#include "base.h"
+
+#include <string.h>
+
+/* Copies from `width` to twice `width` bytes as two pieces that may overlap. Both are read first. */
+NOVA_INLINE void nova_copy_ends(u8 *to, const u8 *from, size_t size, size_t width)
+{
+    u64 head = 0;
+    u64 tail = 0;
+    memcpy(&head, from, width);
+    memcpy(&tail, from + size - width, width);
+    memcpy(to, &head, width);
+    memcpy(to + size - width, &tail, width);
+}
+
+/* `memmove`, with no call for a few bytes. */
+NOVA_INLINE void nova_copy(void *to, const void *from, size_t size)
+{
+    if (size > 16)
+        memmove(to, from, size);
+    else if (size >= 8)
+        nova_copy_ends(to, from, size, 8);
+    else if (size >= 4)
+        nova_copy_ends(to, from, size, 4);
+    else if (size >= 2)
+        nova_copy_ends(to, from, size, 2);
+    else if (size)
+        *(u8 *)to = *(const u8 *)from;
+}
+
+/* Stores `value` in each of the `count` elements at `first`. All three are evaluated before any store. */
+#define NOVA_FILL(first, count, ...)                    \
+    do {                                                \
+        __auto_type first_ = (first);                   \
+        const u64 count_ = (count);                     \
+        const __typeof__(*first_) value_ = __VA_ARGS__; \
+        for (u64 i_ = 0; i_ != count_; i_++)            \
+            first_[i_] = value_;                        \
+    } while (0)
+
+NOVA_INLINE bool nova_equal_bytes(const u8 *a, const u8 *b, u64 size)
+{
+    return !size || memcmp(a, b, size) == 0;
+}
+
+NOVA_INLINE bool nova_is_continuation(u8 byte)
+{
+    return (byte & 0xC0) == 0x80;
+}
+
+NOVA_INLINE bool nova_is_boundary(const u8 *text, u64 length, u64 offset)
+{
+    return offset == length || !nova_is_continuation(text[offset]);
+}
+
+NOVA_INLINE bool nova_are_boundaries(const u8 *text, u64 length, u64 start, u64 end)
+{
+    return nova_is_boundary(text, length, start) && nova_is_boundary(text, length, end);
+}
+
+/* The size of the character that starts with a byte above 0x7F, or 0 if it is malformed. */
+NOVA_INLINE u64 nova_character_size(const u8 *bytes, u64 room)
+{
+    static const u32 least_code[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    const u64 size = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    if (nova_is_continuation(bytes[0]) || bytes[0] >= 0xF8 || size > room)
+        return 0;
+    u32 code = bytes[0] & (0x7FU >> size);
+    for (u64 i = 1; i < size; i++) {
+        if (!nova_is_continuation(bytes[i]))
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3FU);
+    }
+    const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code >= least_code[size] && code <= 0x10FFFF && !is_surrogate ? size : 0;
+}
+
+NOVA_OUTLINE bool nova_is_utf8(const u8 *bytes, u64 length)
+{
+    for (u64 at = 0; at < length;) {
+        u64 word;
+        if (length - at >= sizeof word) {
+            memcpy(&word, bytes + at, sizeof word);
+            if (!(word & 0x8080808080808080)) {
+                at += sizeof word;
+                continue;
+            }
+        }
+        const u64 size = bytes[at] < 0x80 ? 1 : nova_character_size(bytes + at, length - at);
+        if (!size)
+            return false;
+        at += size;
+    }
+    return true;
+}

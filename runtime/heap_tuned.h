@@ -1,0 +1,140 @@
+/* The tuned heap: a free list for each thread and size class, over shared chunks and pages.
+ *
+ * Callers pass the size when they free, so a block has no header, and for a box the class is a constant.
+ * A block has no owner either: it goes on the list of whichever thread frees it. A thread returns its lists
+ * to the chunks before the heap grows, and whenever it has freed enough. That is how memory passes between
+ * threads, between sizes, and back to the system. */
+#pragma once
+
+#include "chunks.h"
+
+#include <pthread.h>
+
+/* How much a thread may free before it returns its lists: usually, and while they only get longer. */
+#define NOVA_LONG_ROUND (64 * NOVA_MIB)
+#define NOVA_SHORT_ROUND NOVA_MIB
+
+/* Below this, a copy is cheaper than moving pages. */
+#define NOVA_MIN_REMAP_SIZE NOVA_MIB
+
+static pthread_mutex_t nova_heap_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static _Thread_local struct {
+    NovaBlock *lists[NOVA_CLASS_COUNT];
+    size_t freed; /* the round ends when this reaches NOVA_LONG_ROUND */
+    bool in_short_round;
+} nova_thread;
+
+/* Gives the size of the lists in bytes. The caller holds the lock. */
+NOVA_COLD size_t nova_return_lists(void)
+{
+    size_t total = 0;
+    for (size_t size_class = 0; size_class < NOVA_CLASS_COUNT; size_class++) {
+        total += nova_chunks_take_back(nova_thread.lists[size_class], size_class);
+        nova_thread.lists[size_class] = NULL;
+    }
+    return total;
+}
+
+/* If most of what was freed is still on the lists, a structure is being torn down. Its last blocks may be
+ * spread over all its chunks, so a short round follows, which leaves few of them waiting. */
+NOVA_COLD void nova_end_round(void)
+{
+    pthread_mutex_lock(&nova_heap_lock);
+    const size_t unused = nova_return_lists();
+    pthread_mutex_unlock(&nova_heap_lock);
+
+    const size_t round = nova_thread.in_short_round ? NOVA_SHORT_ROUND : NOVA_LONG_ROUND;
+    nova_thread.in_short_round = unused > round / 2;
+    nova_thread.freed = nova_thread.in_short_round ? NOVA_LONG_ROUND - NOVA_SHORT_ROUND : 0;
+}
+
+/* The caller holds the lock. */
+NOVA_COLD uintptr_t nova_take_pages(size_t size, size_t align)
+{
+    uintptr_t start = nova_pages_reuse(size, align);
+    if (!start && nova_return_lists())
+        start = nova_pages_reuse(size, align);
+    return start ? start : nova_pages_map(size, align);
+}
+
+/* A new list for the class, or null. */
+NOVA_COLD NovaBlock *nova_refill(size_t size_class)
+{
+    pthread_mutex_lock(&nova_heap_lock);
+    if (!nova_open_chunks[size_class]) {
+        const uintptr_t start = nova_take_pages(NOVA_CHUNK_SIZE, NOVA_CHUNK_SIZE);
+        if (start)
+            nova_chunk_create(start, size_class);
+    }
+    NovaChunk *chunk = nova_open_chunks[size_class];
+    NovaBlock *list = chunk ? nova_chunk_lend(chunk, nova_class_size(size_class)) : NULL;
+    pthread_mutex_unlock(&nova_heap_lock);
+    return list;
+}
+
+NOVA_OUTLINE __attribute__((malloc)) void *nova_allocate_large(size_t size)
+{
+    pthread_mutex_lock(&nova_heap_lock);
+    const uintptr_t start = nova_take_pages(nova_whole_pages(size), NOVA_MAX_ALIGN);
+    pthread_mutex_unlock(&nova_heap_lock);
+    return (void *)start;
+}
+
+NOVA_OUTLINE void nova_free_large(void *block, size_t size)
+{
+    pthread_mutex_lock(&nova_heap_lock);
+    nova_pages_keep((uintptr_t)block, (uintptr_t)block + nova_whole_pages(size));
+    pthread_mutex_unlock(&nova_heap_lock);
+}
+
+NOVA_INLINE void *nova_allocate(size_t size, NOVA_UNUSED size_t align)
+{
+    if (size > NOVA_MAX_SMALL_SIZE)
+        return nova_allocate_large(size);
+    const size_t size_class = nova_size_class(size);
+    NovaBlock *block = nova_thread.lists[size_class];
+    if (NOVA_UNLIKELY(!block)) {
+        block = nova_refill(size_class);
+        if (!block)
+            return NULL;
+    }
+    nova_thread.lists[size_class] = block->next;
+    return block;
+}
+
+NOVA_INLINE void nova_free(void *block, size_t size)
+{
+    if (size > NOVA_MAX_SMALL_SIZE) {
+        nova_free_large(block, size);
+        return;
+    }
+    const size_t size_class = nova_size_class(size);
+    ((NovaBlock *)block)->next = nova_thread.lists[size_class];
+    nova_thread.lists[size_class] = block;
+    nova_thread.freed += nova_class_size(size_class);
+    if (NOVA_UNLIKELY(nova_thread.freed >= NOVA_LONG_ROUND))
+        nova_end_round();
+}
+
+/* Takes the pages that follow the block. Failing that, kept pages are worth a copy, since they need no
+ * faults; only without them are the block's own pages moved. */
+NOVA_INLINE void *nova_extend(void *block, size_t size, size_t new_size, NOVA_UNUSED size_t align)
+{
+    if (size <= NOVA_MAX_SMALL_SIZE) {
+        const bool fits = new_size <= nova_class_size(nova_size_class(size));
+        return fits ? block : NULL;
+    }
+
+    const uintptr_t start = (uintptr_t)block;
+    size = nova_whole_pages(size);
+    new_size = nova_whole_pages(new_size);
+    uintptr_t extended = 0;
+    pthread_mutex_lock(&nova_heap_lock);
+    if (new_size == size || nova_pages_claim(start + size, new_size - size))
+        extended = start;
+    else if (size >= NOVA_MIN_REMAP_SIZE && !nova_pages_can_reuse(new_size))
+        extended = nova_pages_remap(start, size, new_size);
+    pthread_mutex_unlock(&nova_heap_lock);
+    return (void *)extended;
+}

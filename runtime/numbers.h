@@ -1,0 +1,50 @@
+/* The operations on numbers that C has no operator for. None needs libm. */
+#pragma once
+
+#include "base.h"
+
+/* clang-format off */
+#define NOVA_INTEGER_OPERATIONS(T)                                                                      \
+    NOVA_INLINE T nova_min_##T(T a, T b) { return a < b ? a : b; }                                      \
+    NOVA_INLINE T nova_max_##T(T a, T b) { return a > b ? a : b; }                                      \
+    NOVA_INLINE bool nova_add_overflows_##T(T a, T b) { return __builtin_add_overflow(a, b, &a); }      \
+    NOVA_INLINE bool nova_sub_overflows_##T(T a, T b) { return __builtin_sub_overflow(a, b, &a); }      \
+    NOVA_INLINE bool nova_mul_overflows_##T(T a, T b) { return __builtin_mul_overflow(a, b, &a); }
+
+NOVA_INTEGER_OPERATIONS(u8)
+NOVA_INTEGER_OPERATIONS(u16)
+NOVA_INTEGER_OPERATIONS(u32)
+NOVA_INTEGER_OPERATIONS(u64)
+NOVA_INTEGER_OPERATIONS(i8)
+NOVA_INTEGER_OPERATIONS(i16)
+NOVA_INTEGER_OPERATIONS(i32)
+NOVA_INTEGER_OPERATIONS(i64)
+
+/* C leaves MIN % -1 undefined. Narrower types are promoted, and so are safe. */
+NOVA_INLINE i32 nova_rem_i32(i32 a, i32 b) { return b == -1 ? 0 : a % b; }
+NOVA_INLINE i64 nova_rem_i64(i64 a, i64 b) { return b == -1 ? 0 : a % b; }
+
+/* F is the float, and U the integer of its width. From `whole` up every F is an integer. Equal operands of
+ * min and max differ at most in the sign of zero, and a sum with NaN is NaN. */
+#define NOVA_FLOAT_OPERATIONS(F, U, suffix, whole)                                                      \
+    NOVA_INLINE U nova_bits_##F(F a) { return (union { F real; U bits; }){.real = a}.bits; }            \
+    NOVA_INLINE F nova_bits_##U(U a) { return (union { F real; U bits; }){.bits = a}.real; }            \
+    NOVA_INLINE F nova_fabs_##F(F a) { return __builtin_fabs##suffix(a); }                              \
+    NOVA_INLINE F nova_fsqrt_##F(F a) { return __builtin_sqrt##suffix(a); }                             \
+    NOVA_INLINE F nova_ffloor_##F(F a)                                                                  \
+    {                                                                                                   \
+        if (!(nova_fabs_##F(a) < (whole)))                                                              \
+            return a;                                                                                   \
+        const F toward_zero = (F)(i64)a;                                                                \
+        return __builtin_copysign##suffix(toward_zero - (F)(toward_zero > a), a);                       \
+    }                                                                                                   \
+    NOVA_INLINE F nova_fceil_##F(F a) { return -nova_ffloor_##F(-a); }                                  \
+    NOVA_INLINE F nova_fmin_##F(F a, F b)                                                               \
+    {                                                                                                   \
+        return a < b ? a : b < a ? b : a == b ? nova_bits_##U(nova_bits_##F(a) | nova_bits_##F(b)) : a + b; \
+    }                                                                                                   \
+    NOVA_INLINE F nova_fmax_##F(F a, F b) { return -nova_fmin_##F(-a, -b); }
+
+NOVA_FLOAT_OPERATIONS(f32, u32, f, 0x1p23F)
+NOVA_FLOAT_OPERATIONS(f64, u64, , 0x1p52)
+/* clang-format on */

@@ -1,0 +1,72 @@
+/* Output, panics, and the start and end of the process. Output goes through C's `stdout`, so it stays in
+ * order with that of C code, and `exit` flushes it. */
+#pragma once
+
+#include "format.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+NOVA_INLINE void nova_start(void)
+{
+    static char buffer[64 * NOVA_KIB];
+    setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof buffer);
+}
+
+NOVA_INLINE void nova_flush(void)
+{
+    fflush(stdout);
+}
+
+NOVA_OUTLINE void nova_write_bytes(const u8 *bytes, u64 size)
+{
+    if (size == 1)
+        putc_unlocked(*bytes, stdout);
+    else if (size)
+        (fwrite_unlocked)(bytes, 1, size, stdout);
+}
+
+#define NOVA_WRITER(name, Type)                                  \
+    NOVA_OUTLINE void nova_write_##name(Type value)              \
+    {                                                            \
+        u8 text[NOVA_NUMBER_ROOM];                               \
+        nova_write_bytes(text, nova_format_##name(text, value)); \
+    }
+
+NOVA_WRITER(signed, i64)
+NOVA_WRITER(unsigned, u64)
+NOVA_WRITER(f32, f32)
+NOVA_WRITER(f64, f64)
+
+NOVA_OUTLINE void nova_write_error(const u8 *bytes, u64 size)
+{
+    nova_flush();
+    if (size)
+        fwrite(bytes, 1, size, stderr);
+}
+
+/* A place where the program can panic. */
+typedef struct {
+    const char *reason; /* empty where the program gives its own */
+    const char *file;
+    u32 line, column;
+} NovaSite;
+
+/* The program defines this table. */
+extern const NovaSite nova_sites[];
+
+NOVA_COLD _Noreturn void nova_panic_with(u32 number, const u8 *message, u64 size)
+{
+    const NovaSite *site = &nova_sites[number];
+    nova_flush();
+    fprintf(stderr, "nova panic: %s", site->reason);
+    nova_write_error(message, size);
+    fprintf(stderr, " at %s:%u:%u\n", site->file, site->line, site->column);
+    abort();
+}
+
+NOVA_COLD _Noreturn void nova_panic(u32 number)
+{
+    nova_panic_with(number, NULL, 0);
+}

@@ -1,0 +1,67 @@
+/* The buffers of vectors and strings. No function here sees a vector's address, so the C compiler is free
+ * to keep the vector in registers. */
+#pragma once
+
+#include "heap.h"
+
+#include <string.h>
+
+/* Small enough to pass in registers. */
+typedef struct {
+    void *data;
+    u64 capacity;
+} NovaBuffer;
+
+typedef enum { NOVA_GROW_BY_COPY, NOVA_GROW_BY_REALLOC } NovaGrowth;
+
+NOVA_INLINE void nova_buffer_free(void *data, u64 capacity, size_t element_size)
+{
+    if (capacity)
+        nova_free(data, capacity * element_size);
+}
+
+/* A buffer of max(2 * capacity, 4, length + extra) with the same elements. If its data is null, the old
+ * buffer is as it was. */
+NOVA_COLD NovaBuffer nova_grow(NovaBuffer old, u64 length, u64 extra, size_t element_size, size_t align,
+                               NovaGrowth growth)
+{
+    if (extra > NOVA_MAX_LENGTH)
+        return (NovaBuffer){0};
+    u64 capacity = old.capacity > 2 ? 2 * old.capacity : 4;
+    if (capacity < length + extra)
+        capacity = length + extra;
+    if (!nova_count_fits(capacity, element_size))
+        return (NovaBuffer){0};
+
+    const size_t size = capacity * element_size;
+    if (old.capacity && growth == NOVA_GROW_BY_REALLOC) {
+        void *extended = nova_extend(old.data, old.capacity * element_size, size, align);
+        if (extended)
+            return (NovaBuffer){extended, capacity};
+    }
+    void *data = nova_allocate(size, align);
+    if (data) {
+        memcpy(data, old.data, length * element_size);
+        nova_buffer_free(old.data, old.capacity, element_size);
+    }
+    return (NovaBuffer){data, capacity};
+}
+
+/* Makes room for `extra` more in what `vector` points to, and says whether it could. */
+#define NOVA_RESERVE(vector, length, extra, growth)                                        \
+    ({                                                                                     \
+        __auto_type vector_ = (vector);                                                    \
+        const u64 length_ = (length), extra_ = (extra);                                    \
+        bool has_room_ = true;                                                             \
+        if (NOVA_UNLIKELY(extra_ > vector_->capacity - length_)) {                         \
+            const NovaBuffer grown_ =                                                      \
+                nova_grow((NovaBuffer){vector_->data, vector_->capacity}, length_, extra_, \
+                          sizeof *vector_->data, __alignof__(*vector_->data), growth);     \
+            has_room_ = grown_.data != NULL;                                               \
+            if (has_room_) {                                                               \
+                vector_->data = grown_.data;                                               \
+                vector_->capacity = grown_.capacity;                                       \
+            }                                                                              \
+        }                                                                                  \
+        has_room_;                                                                         \
+    })
