@@ -303,7 +303,7 @@ Code instruction_code(Printer *printer, ValueId value)
     case OP_INPUT:
     case OP_OUTPUT: break;
     }
-    assert(!"the instruction is not an expression");
+    assert(false && "the instruction is not an expression");
     __builtin_unreachable();
 }
 
