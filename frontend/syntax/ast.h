@@ -368,7 +368,7 @@ struct AstStmt {
         } for_loop;
         struct {
             BinaryOperator op; /* only of a compound assignment */
-            AstExpr *target;   /* a name, a member or an index */
+            AstExpr *target;   /* a name, `this`, a member or an index */
             AstExpr *value;
         } assign;
     };
