@@ -1,12 +1,22 @@
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
+JOBS ?= $(shell nproc)
+
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I.
 WARNINGS = -Wall -Wextra -Wconversion
-ALL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -I. $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-LIBS = -lpcre2-8 -lmd -lm
+LIBS = -lpcre2-8 -lmd -lunistring -lm -pthread
+PACKAGES = gcc libc6-dev libpcre2-dev libmd-dev libxxhash-dev libunistring-dev \
+           libcriterion-dev clang libclang-rt-dev clang-format clang-tidy
 
 FOLDERS = base frontend mir rules passes evidence backend-c cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))
+TEST_SOURCES := $(wildcard tests/*.c)
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)
+TEST_OBJECTS = $(TEST_SOURCES:%.c=$(BUILD)/%.o)
+
+.PHONY: deps demo test lint install clean
+.DELETE_ON_ERROR:
 
 $(BUILD)/nova: $(BUILD)/cli/main.o $(BUILD)/libnova.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
@@ -15,12 +25,51 @@ $(BUILD)/libnova.a: $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))
 	rm -f $@
 	$(AR) rcs $@ $^
 
+$(BUILD)/nova-tests: $(TEST_OBJECTS) $(BUILD)/libnova.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcriterion $(LIBS)
+
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 # What these objects embed.
 $(BUILD)/rules/built_in.o: $(wildcard rules/*.tsv)
 $(BUILD)/backend-c/runtime_files.o: $(wildcard runtime/*.[ch])
 
--include $(OBJECTS:.o=.d)
+deps:
+	@sh tools/install-packages.sh $(PACKAGES)
+
+demo: $(BUILD)/nova
+	@sh examples/demo.sh $(abspath $(BUILD)/nova)
+
+# ONLY=WORD runs the cases whose path holds the word, and SUITE=NAME one suite. See docs/testing.md.
+test: $(BUILD)/nova $(BUILD)/nova-tests
+	NOVA='$(abspath $(BUILD)/nova)' NOVA_ONLY='$(ONLY)' $(BUILD)/nova-tests --jobs $(JOBS) \
+	    --filter '$(or $(SUITE),$(if $(ONLY),cases,*))/*'
+
+install: $(BUILD)/nova
+	install -D -m 755 $(BUILD)/nova '$(DESTDIR)$(PREFIX)/bin/nova'
+
+clean:
+	rm -rf $(BUILD)
+
+# The workloads' C twins are inputs of the benchmark, and keep their own style.
+LINTED := $(sort $(shell find $(wildcard $(FOLDERS) runtime perf tests) -name '*.[ch]' -not -path 'perf/workloads/*'))
+
+lint:
+	clang-format --dry-run --Werror $(LINTED)
+	sh tools/check-includes.sh
+	@$(MAKE) --no-print-directory --keep-going --output-sync -j$(JOBS) \
+	    $(patsubst %.c,$(BUILD)/lint/%.passed,$(filter %.c,$(LINTED)))
+
+# gcc finds some faults only while it optimises.
+$(BUILD)/lint/%.passed: %.c $(filter %.h,$(LINTED)) .clang-tidy
+	@mkdir -p $(@D)
+	@echo 'lint $<'
+	@gcc $(LANGUAGE) $(WARNINGS) -Werror -O2 -S -o /dev/null $<
+	@clang $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $<
+	@clang-tidy --quiet $< -- $(LANGUAGE) -fno-caret-diagnostics
+	@touch $@
+
+-include perf/bench.mk
+-include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)
