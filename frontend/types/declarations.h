@@ -18,6 +18,7 @@ typedef struct {
 
 struct TypeParameter {
     const char *name;
+    uint32_t id;    /* dense */
     uint32_t index; /* into the type arguments of whatever declares it */
     bool is_copy, is_send;
     bool must_be_unscoped; /* the generic boxes it, or makes an array or a slice of it */

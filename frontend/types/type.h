@@ -81,7 +81,7 @@ struct Type {
     bool is_scoped;      /* whatever its type parameters stand for */
     bool may_hold_loans; /* is scoped, or mentions a type parameter that could stand for a scoped type */
     bool is_generic;     /* mentions a type parameter */
-    uint32_t depth;      /* of its tree of arguments and elements */
+    uint32_t weight;     /* how many names it takes to write, up to a ceiling */
 };
 
 const Type *type_primitive(const Types *types, Primitive primitive);
