@@ -1,0 +1,73 @@
+/* Times a child process, and reads its processor time and peak memory from the kernel. */
+#include "perf/measure.h"
+
+#include "base/arena.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static double seconds(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+static _Noreturn void become(const char *const *command, const char *output)
+{
+    const int file = open(output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
+    if (file >= 0 && dup2(file, STDOUT_FILENO) >= 0)
+        execvp(command[0], (char *const *)command);
+    perror(file < 0 ? output : command[0]);
+    _exit(EXIT_FAILURE);
+}
+
+bool measure(const char *const *command, const char *output, Cost *cost)
+{
+    /* Not posix_spawn: its child shares this process's memory, which would count towards the peak. */
+    const double start = now();
+    const pid_t child = fork();
+    if (child == 0)
+        become(command, output);
+
+    int status = 0;
+    struct rusage usage;
+    if (child < 0 || wait4(child, &status, 0, &usage) != child)
+        return false;
+    cost->of[COST_WALL_SECONDS] = now() - start;
+    cost->of[COST_CPU_SECONDS] = seconds(usage.ru_utime) + seconds(usage.ru_stime);
+    cost->of[COST_PEAK_MIB] = (double)usage.ru_maxrss / 1024;
+    return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+}
+
+static int compare_numbers(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+Cost median_cost(const Cost *costs, int count)
+{
+    Arena *scratch = arena_create();
+    double *sorted = ARENA_ARRAY(scratch, double, (size_t)count);
+    Cost median;
+    for (int kind = 0; kind < COST_KINDS; kind++) {
+        for (int i = 0; i < count; i++)
+            sorted[i] = costs[i].of[kind];
+        qsort(sorted, (size_t)count, sizeof *sorted, compare_numbers);
+        median.of[kind] = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+    }
+    arena_destroy(scratch);
+    return median;
+}
