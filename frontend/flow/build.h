@@ -1,0 +1,7 @@
+/* From the typed tree of a function to its control-flow graph. */
+#pragma once
+
+#include "frontend/flow/flow.h"
+
+/* Drops are not yet elaborated: one stands wherever a value could need it. The graph is in `arena`. */
+FlowFunction *flow_build(Arena *arena, Arena *scratch, Types *types, const Function *function);
