@@ -17,7 +17,7 @@ MirProgram *mir_program_create(Arena *arena, const Sources *sources)
     return program;
 }
 
-static MirFunction *copy_function(Arena *arena, const MirFunction *original)
+MirFunction *mir_function_copy(Arena *arena, const MirFunction *original)
 {
     MirFunction *function = ARENA_COPY(arena, MirFunction, original, 1);
     LIST_CLONE(arena, &function->params);
@@ -40,7 +40,7 @@ MirProgram *mir_program_copy(Arena *arena, const MirProgram *program)
     LIST_CLONE(arena, &copy->functions);
     LIST_CLONE(arena, &copy->statics);
     EACH_FUNCTION (id, copy)
-        copy->functions.items[id.n] = copy_function(arena, mir_function(program, id));
+        copy->functions.items[id.n] = mir_function_copy(arena, mir_function(program, id));
     return copy;
 }
 

@@ -7,6 +7,7 @@ MirProgram *mir_program_create(Arena *arena, const Sources *sources);
 
 /* Shares types and statics with the original, and nothing that can be edited. */
 MirProgram *mir_program_copy(Arena *arena, const MirProgram *program);
+MirFunction *mir_function_copy(Arena *arena, const MirFunction *original);
 
 /* With an empty entry block and a void result. */
 MirFunction *mir_add_function(MirProgram *program, const char *name, Span span);

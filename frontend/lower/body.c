@@ -1,0 +1,297 @@
+/* Lowers the statements and the control flow of a body, and those of the bodies that are inlined into it.
+ *
+ * Jumps are threaded as they are made. Where a value is assigned only to be tested or returned, each way of
+ * making it goes straight to the code for that value. So `v.push(x)!` leaves no join and no Result. */
+#include "frontend/lower/frame.h"
+#include "frontend/lower/intrinsics.h"
+
+/* How many statements and blocks a search for a value's test looks at. */
+enum { MAX_LOOKAHEAD = 64 };
+
+/* The point before a statement, or before the block's exit. */
+typedef struct {
+    const FlowBlock *block;
+    uint32_t index;
+} Point;
+
+static void lower_blocks(Frame *frame);
+
+static Frame open_frame(Lowering *l, const Instance *instance)
+{
+    const FlowFunction *body = instance->body;
+    const Frame frame = {.l = l,
+                         .draft = l->draft,
+                         .instance = instance,
+                         .uses = local_uses(l, body),
+                         .bindings = ARENA_ARRAY(l->draft->arena, Binding, body->locals.count),
+                         .labels = ARENA_ARRAY(l->draft->arena, Label, body->blocks.count),
+                         .is_header = ARENA_ARRAY(l->draft->arena, bool, body->blocks.count)};
+    for (uint32_t i = 0; i < body->locals.count; i++)
+        frame.bindings[i].needs_memory = frame.uses[i].needs_memory;
+    return frame;
+}
+
+static void assign_parameters(Frame *frame, const Operand *arguments)
+{
+    for (uint32_t i = 0; i < parameter_count(frame->instance); i++)
+        assign_place(frame, frame->instance->body->locals.items[i]->place, arguments[i], true);
+}
+
+static void inline_call(Lowering *l, const Instance *callee, const Operand *arguments, Outcomes *outcomes)
+{
+    const char *outer_path = l->inline_path;
+    Frame frame = open_frame(l, callee);
+    frame.returns = outcomes;
+    assign_parameters(&frame, arguments);
+    l->inline_path =
+        outer_path ? arena_printf(l->program->arena, "%s/%s", outer_path, callee->name) : callee->name;
+    lower_blocks(&frame);
+    l->inline_path = outer_path;
+}
+
+static Outcomes lower_call(Frame *frame, const FlowValue *value)
+{
+    Lowering *l = frame->l;
+    const Function *function = value->call->function;
+    const TypeList types =
+        type_list_substitute(l->types, value->call->type_arguments, frame->instance->arguments);
+    const Type *result = type_substitute(l->types, function->result, types);
+    const Operand *arguments = lower_operands(frame, &value->operands);
+    Outcomes outcomes = {0};
+    if (function->kind == FUNCTION_INTRINSIC) {
+        expand_intrinsic(
+            &(Expansion){l, l->draft, function->intrinsic, arguments, result, value->span, &outcomes});
+        return outcomes;
+    }
+    Instance *callee = instance_of(l, function, types);
+    if (is_inlined(l, callee))
+        inline_call(l, callee, arguments, &outcomes);
+    else
+        add_outcome(l, &outcomes,
+                    operand_of(l, emit_call(l, callee, arguments, value->call->lendings), result));
+    return outcomes;
+}
+
+static void lower_return(Frame *frame, Operand result)
+{
+    if (frame->returns)
+        add_outcome(frame->l, frame->returns, result);
+    else
+        emit_return(frame->l, frame->instance, frame->parameters, result.value);
+}
+
+static bool is_loop_header(const FlowBlock *block)
+{
+    LIST_EACH (from, &block->predecessors)
+        if ((*from)->id >= block->id)
+            return true;
+    return false;
+}
+
+static bool does_nothing(const Frame *frame, const FlowStatement *statement)
+{
+    return statement->kind == FLOW_END || statement->kind == FLOW_INSPECT ||
+           (statement->kind == FLOW_DROP && !concrete(frame, statement->place->type)->needs_drop);
+}
+
+/* Moves on to the next statement that does something, or to the exit. */
+static const FlowStatement *skip_to_work(const Frame *frame, Point *point, uint32_t *budget)
+{
+    for (; point->index < point->block->statements.count; point->index++) {
+        const FlowStatement *statement = &point->block->statements.items[point->index];
+        if (!*budget || !does_nothing(frame, statement))
+            return statement;
+        --*budget;
+    }
+    return NULL;
+}
+
+/* Where the exit leads while `place` holds `value`, if that is settled. A condition on one of the source's
+ * own variables is left to run, so that the checks under it keep their sites. */
+static const FlowBlock *settled_target(const FlowExit *exit, const FlowPlace *place, const Inst *value)
+{
+    if (exit->kind == EXIT_TEST && exit->place == place && value->op == OP_VARIANT)
+        return exit->targets[value->variant == exit->variant ? 0 : 1];
+    if (exit->kind == EXIT_BRANCH && flow_operand_is_place(&exit->condition) &&
+        exit->condition.place == place && !place->root->source && value->op == OP_CONST)
+        return exit->targets[value->integer ? 0 : 1];
+    return NULL;
+}
+
+/* `place` was given `value` just before `point`. If only tests of it or its return follow, takes them at
+ * once. Never passes a loop's header, which keeps the graph reducible. */
+static void thread_from(Frame *frame, Point point, const FlowPlace *place, Operand value)
+{
+    const FlowBlock *destination = NULL;
+    for (uint32_t budget = MAX_LOOKAHEAD; !skip_to_work(frame, &point, &budget) && budget; budget--) {
+        const FlowExit *exit = &point.block->exit;
+        const FlowLocal *result = frame->instance->body->result;
+        if (exit->kind == EXIT_RETURN && result && place == result->place) {
+            lower_return(frame, value);
+            return;
+        }
+        const FlowBlock *next = settled_target(exit, place, draft_inst(frame->draft, value.value));
+        if (next)
+            destination = next;
+        else if (exit->kind == EXIT_JUMP)
+            next = exit->targets[0];
+        if (!next || frame->is_header[next->id])
+            break;
+        point = (Point){next, 0};
+    }
+    if (destination)
+        go_to(frame->draft, &frame->labels[destination->id]);
+}
+
+/* Whether the place is a temporary that the very next statement passes to a call. */
+static bool is_passed_next(const Frame *frame, Point point, const FlowPlace *place)
+{
+    uint32_t budget = MAX_LOOKAHEAD;
+    const FlowStatement *next = skip_to_work(frame, &point, &budget);
+    if (place->root->source || !next || next->kind != FLOW_ASSIGN || next->value.kind != VALUE_CALL)
+        return false;
+    LIST_EACH (operand, &next->value.operands)
+        if (operand->kind == OPERAND_MOVE && operand->place == place)
+            return true;
+    return false;
+}
+
+static void deliver(Frame *frame, Point after, const FlowPlace *place, Operand value)
+{
+    if (!place)
+        return;
+    const bool is_reference = value.type->kind == TYPE_REFERENCE;
+    const FlowLocal *result = frame->instance->body->result;
+    assign_place(frame, place, value, is_reference && is_passed_next(frame, after, place));
+    if (place->base)
+        return;
+    if (is_reference && result && place == result->place)
+        value = read_place(frame, place);
+    thread_from(frame, after, place, value);
+}
+
+static void lower_assignment(Frame *frame, const FlowStatement *statement, Point after)
+{
+    Draft *draft = frame->draft;
+    const FlowPlace *place = statement->place;
+    const FlowValue *value = &statement->value;
+    if (value->span.file)
+        draft->builder.span = value->span;
+    if (value->kind == VALUE_USE && flow_operand_is_place(value->operands.items) &&
+        copy_in_memory(frame, place, value->operands.items->place))
+        return;
+    if (value->kind != VALUE_CALL) {
+        deliver(frame, after, place, lower_value(frame, value, concrete(frame, place->type)));
+        return;
+    }
+
+    const Span span = draft->builder.span;
+    const Outcomes outcomes = lower_call(frame, value);
+    if (place && !place->base && outcomes.count > 1)
+        frame->bindings[place->root->id].needs_memory = true;
+    Label rest = {0};
+    LIST_EACH (outcome, &outcomes) {
+        draft->builder.block = outcome->block;
+        draft->builder.span = span;
+        deliver(frame, after, place, outcome->result);
+        go_to(draft, &rest);
+    }
+    place_label(draft, &rest);
+}
+
+static void lower_index_check(Frame *frame, const FlowStatement *check)
+{
+    Lowering *l = frame->l;
+    const ValueId index = read_index(frame, check->place);
+    const Site *site = check_site(l, SITE_BOUNDS, check->span, source_text(l, check->check.index_span),
+                                  length_text(l, check->check.base_span), NULL);
+    EMIT_INST(frame->draft, ((Inst){.op = OP_BOUNDS, .site = site, .span = check->check.index_span}), index,
+              sequence_length(frame, check->place->base));
+}
+
+static void lower_statement(Frame *frame, const FlowStatement *statement, Point after)
+{
+    Draft *draft = frame->draft;
+    if (does_nothing(frame, statement))
+        return;
+    if (statement->span.file)
+        draft->builder.span = statement->span;
+    switch (statement->kind) {
+    case FLOW_ASSIGN: lower_assignment(frame, statement, after); break;
+    case FLOW_CHECK_INDEX: lower_index_check(frame, statement); break;
+    case FLOW_DROP:
+        emit_drop(frame->l, lower_place(frame, statement->place), concrete(frame, statement->place->type));
+        break;
+    case FLOW_FREE_BOX: EMIT(draft, OP_BOX_FREE, NULL, read_place(frame, statement->place).value); break;
+    case FLOW_END:
+    case FLOW_INSPECT: break;
+    }
+}
+
+static ValueId lower_condition(Frame *frame, const FlowExit *exit)
+{
+    if (exit->kind == EXIT_TEST)
+        return emit_foldable_test(frame->draft, place_read_tag(frame->draft, lower_place(frame, exit->place)),
+                                  exit->variant);
+    const FlowOperand *condition = &exit->condition;
+    const ValueId value = lower_operand(frame, condition).value;
+    const bool is_flag = flow_operand_is_place(condition) && frame->uses[condition->place->root->id].is_flag;
+    return is_flag ? emit_foldable_test(frame->draft, value, true) : value;
+}
+
+static void lower_exit(Frame *frame, const FlowExit *exit)
+{
+    Draft *draft = frame->draft;
+    const FlowLocal *result = frame->instance->body->result;
+    if (exit->span.file)
+        draft->builder.span = exit->span;
+    switch (exit->kind) {
+    case EXIT_UNREACHABLE: end_with(draft, (Inst){.op = OP_UNREACHABLE}, NULL, 0); break;
+    case EXIT_JUMP: go_to(draft, &frame->labels[exit->targets[0]->id]); break;
+    case EXIT_BRANCH:
+    case EXIT_TEST:
+        branch_to(draft, lower_condition(frame, exit), &frame->labels[exit->targets[0]->id],
+                  &frame->labels[exit->targets[1]->id]);
+        break;
+    case EXIT_RETURN: lower_return(frame, result ? read_place(frame, result->place) : (Operand){0}); break;
+    case EXIT_UNWRAP_FAILED: {
+        const PanicReason reason = type_is_optional(exit->place->type) ? PANIC_NULL : PANIC_ERR;
+        end_with(draft, (Inst){.op = OP_PANIC, .reason = reason}, NULL, 0);
+        break;
+    }
+    }
+}
+
+static void lower_blocks(Frame *frame)
+{
+    Draft *draft = frame->draft;
+    const FlowFunction *body = frame->instance->body;
+    LIST_EACH (block, &body->blocks)
+        frame->is_header[(*block)->id] = is_loop_header(*block);
+    LIST_EACH (entry, &body->blocks) {
+        const FlowBlock *block = *entry;
+        (frame->is_header[block->id] ? place_loop_label : place_label)(draft, &frame->labels[block->id]);
+        for (uint32_t i = 0; i < block->statements.count && is_reachable(draft); i++)
+            lower_statement(frame, &block->statements.items[i], (Point){block, i + 1});
+        if (is_reachable(draft))
+            lower_exit(frame, &block->exit);
+    }
+}
+
+void lower_body(Lowering *l, const Instance *instance)
+{
+    Frame frame = open_frame(l, instance);
+    const Operand *parameters = emit_parameters(l, instance);
+    LIST_EACH (ghost, &instance->inputs)
+        if (parameters[ghost->parameter].type->kind != TYPE_REFERENCE)
+            frame.bindings[ghost->parameter].needs_memory = true;
+    assign_parameters(&frame, parameters);
+
+    frame.parameters = ARENA_ARRAY(l->draft->arena, Place, parameter_count(instance));
+    for (uint32_t i = 0; i < parameter_count(instance); i++)
+        frame.parameters[i] = parameters[i].type->kind == TYPE_REFERENCE
+                                  ? read_place(&frame, instance->body->locals.items[i]->place).referent
+                                  : frame.bindings[i].slot;
+    learn_inputs(l, instance, frame.parameters);
+    lower_blocks(&frame);
+}

@@ -1,0 +1,107 @@
+/* Decides which functions are lowered in place of their calls: the small ones that call only others of their
+ * kind. Then accessors hide no facts, and one careless caller does not spoil a helper for the rest.
+ *
+ * A function is weighed together with all that it calls, and each call weighs something, so a recursive one
+ * is always too heavy. The weighing stops at the limit, and takes constant time. */
+#include "frontend/lower/intrinsics.h"
+
+/* The weight counts about one for each instruction that costs something at run time. */
+enum { MAX_WEIGHT = 40, MAX_STATEMENTS = 400 };
+
+enum { ELEMENT_WEIGHT = 2, SLICE_WEIGHT = 3, MEMORY_INTRINSIC_WEIGHT = 7 };
+
+typedef struct {
+    Lowering *l;
+    uint32_t weight, statements;
+} Scales;
+
+static bool fits(Scales *scales, const Instance *instance);
+
+static bool within_limits(const Scales *scales)
+{
+    return scales->weight <= MAX_WEIGHT && scales->statements <= MAX_STATEMENTS;
+}
+
+static bool call_fits(Scales *scales, const Instance *caller, const FlowCall *call)
+{
+    Lowering *l = scales->l;
+    if (call->function->kind == FUNCTION_INTRINSIC) {
+        scales->weight += manages_memory(call->function->intrinsic) ? MEMORY_INTRINSIC_WEIGHT : 1;
+        return true;
+    }
+    scales->weight++;
+    const TypeList arguments = type_list_substitute(l->types, call->type_arguments, caller->arguments);
+    return within_limits(scales) && fits(scales, instance_of(l, call->function, arguments));
+}
+
+static uint32_t value_weight(const FlowValue *value)
+{
+    switch (value->kind) {
+    case VALUE_USE:
+    case VALUE_BORROW:
+    case VALUE_VIEW:
+    case VALUE_LENGTH:
+    case VALUE_CAPACITY:
+    case VALUE_NOT:
+    case VALUE_WIDEN:
+    case VALUE_CALL: return 0;
+    case VALUE_NEGATE:
+    case VALUE_BINARY:
+    case VALUE_INCREMENT:
+    case VALUE_VARIANT:
+    case VALUE_REPEAT: return 1;
+    case VALUE_SLICE: return SLICE_WEIGHT;
+    case VALUE_STRUCT:
+    case VALUE_ARRAY: break;
+    }
+    return value->operands.count;
+}
+
+static bool statement_fits(Scales *scales, const Instance *instance, const FlowStatement *statement)
+{
+    Lowering *l = scales->l;
+    scales->statements++;
+    if (statement->kind == FLOW_ASSIGN) {
+        scales->weight += value_weight(&statement->value) + (statement->place && statement->place->base);
+        if (statement->value.kind == VALUE_CALL && !call_fits(scales, instance, statement->value.call))
+            return false;
+    } else if (statement->kind == FLOW_CHECK_INDEX) {
+        scales->weight += ELEMENT_WEIGHT;
+    } else if (statement->kind == FLOW_DROP || statement->kind == FLOW_FREE_BOX) {
+        scales->weight +=
+            drop_cost(l, type_substitute(l->types, statement->place->type, instance->arguments));
+    }
+    return within_limits(scales);
+}
+
+/* A slot lasts for the whole call, so a large one would swell the frame of each caller. */
+static bool has_large_local(Lowering *l, const Instance *instance)
+{
+    LIST_EACH (local, &instance->body->locals)
+        if (!(*local)->constant &&
+            layout_of(l, type_substitute(l->types, (*local)->place->type, instance->arguments))->size >
+                LARGE_VALUE_SIZE)
+            return true;
+    return false;
+}
+
+static bool fits(Scales *scales, const Instance *instance)
+{
+    LIST_EACH (block, &instance->body->blocks) {
+        scales->statements++;
+        scales->weight += (*block)->exit.target_count == 2;
+        if (!within_limits(scales))
+            return false;
+        LIST_EACH (statement, &(*block)->statements)
+            if (!statement_fits(scales, instance, statement))
+                return false;
+    }
+    return instance->body->locals.count <= MAX_STATEMENTS && !has_large_local(scales->l, instance);
+}
+
+bool is_inlined(Lowering *l, Instance *instance)
+{
+    if (instance->inlining == INLINING_UNDECIDED)
+        instance->inlining = fits(&(Scales){.l = l}, instance) ? INLINING_ALWAYS : INLINING_NEVER;
+    return instance->inlining == INLINING_ALWAYS;
+}

@@ -1,0 +1,55 @@
+/* Lowers `main`, and then each function that something lowered calls. */
+#include "frontend/lower/lower.h"
+
+#include "frontend/lower/lowering.h"
+#include "mir/verify.h"
+
+/* A draft is several times the size of its result, so it is made in `scratch` and only the result is kept. */
+static void lower_instance(Lowering *l, Arena *scratch, const Instance *instance)
+{
+    MirProgram workbench = {.arena = scratch, .sources = l->program->sources, .types = l->program->types};
+    MirFunction *function = mir_function_copy(scratch, instance->function);
+    draft_start(l->draft, &workbench, function);
+    l->draft->builder.span = function->span;
+    if (instance->body)
+        lower_body(l, instance);
+    else
+        lower_destructor(l, instance);
+    draft_finish(l->draft);
+    *instance->function = *mir_function_copy(l->program->arena, function);
+    arena_clear(scratch);
+}
+
+const MirProgram *lower_program(Arena *arena, const Sources *sources, const CheckedProgram *checked)
+{
+    const Program *program = checked->program;
+    Arena *tables = arena_create();
+    Arena *scratch = arena_create();
+    const Map empty = {.arena = tables};
+    Lowering l = {.arena = tables,
+                  .checked = checked,
+                  .types = program->types,
+                  .program = mir_program_create(arena, sources),
+                  .layouts = empty,
+                  .drop_costs = empty,
+                  .texts = empty,
+                  .instances = empty,
+                  .destructors = empty,
+                  .function_names = empty,
+                  .constants = ARENA_ARRAY(tables, const MirStatic *, program->constant_count),
+                  .local_uses = ARENA_ARRAY(tables, const struct LocalUse *, program->functions.count),
+                  .draft = &(Draft){.arena = scratch}};
+    LIST_PUSH(tables, &l.called, NULL);
+
+    Instance *entry = instance_of(&l, program->main, (TypeList){0});
+    declare_instance(&l, entry);
+    l.program->main = entry->function->id;
+    for (uint32_t i = 1; i < l.called.count; i++)
+        lower_instance(&l, scratch, l.called.items[i]);
+    arena_destroy(scratch);
+    arena_destroy(tables);
+
+    mir_drop_unreachable_functions(l.program);
+    mir_verify(l.program, "lowering");
+    return l.program;
+}
