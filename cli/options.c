@@ -1,0 +1,195 @@
+/* Reads the command line. One table gives each option's name, the commands that take it, and its help. */
+#include "cli/options.h"
+
+#include "cli/files.h"
+#include "evidence/audit/explain.h"
+
+#include <getopt.h>
+#include <string.h>
+
+enum {
+    FOR_BUILD = 1 << COMMAND_BUILD,
+    FOR_VERIFY = 1 << COMMAND_VERIFY,
+    FOR_COMPILING = FOR_BUILD | 1 << COMMAND_RUN,
+    FOR_GATE = FOR_COMPILING | FOR_VERIFY,
+    FOR_ALL = -1,
+};
+
+/* After these comes an option for each pass. */
+typedef enum {
+    OPTION_OUTPUT,
+    OPTION_EMIT,
+    OPTION_CC,
+    OPTION_CFLAG,
+    OPTION_ALLOCATOR,
+    OPTION_EVIDENCE,
+    OPTION_REPRODUCE,
+    OPTION_EXPLAIN_BOUNDS,
+    OPTION_EXPLAIN_OVERFLOW,
+    OPTION_EXPLAIN_ALLOCATIONS,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_NO_OPT,
+    OPTION_FIRST_PASS,
+} OptionId;
+
+/* What `getopt_long` returns for a file, and for the first row of the table. */
+enum { GETOPT_FILE = 1, GETOPT_FIRST_OPTION = 256 };
+
+typedef struct {
+    const char *name;
+    const char *argument; /* null if it takes none */
+    int commands;
+    const char *help;
+} OptionInfo;
+
+/* clang-format off */
+static const OptionInfo option_infos[] = {
+    [OPTION_OUTPUT] = {"output", "PATH", FOR_BUILD, "or -o PATH: what to write (default: the first file's stem)"},
+    [OPTION_EMIT] = {"emit", "exe|c|mir", FOR_BUILD, "an executable (default), a folder of C, or the MIR as text"},
+    [OPTION_CC] = {"cc", "CC", FOR_COMPILING, "the C compiler (default: $CC, then cc)"},
+    [OPTION_CFLAG] = {"cflag", "FLAG", FOR_COMPILING, "one more flag for the C compiler; repeatable"},
+    [OPTION_ALLOCATOR] = {"allocator", "tuned|malloc", FOR_COMPILING, "malloc lets ASan and Valgrind see every block"},
+    [OPTION_EVIDENCE] = {"evidence", "FILE", FOR_GATE, "the evidence to write (default: OUT.evidence.tsv) or verify"},
+    [OPTION_REPRODUCE] = {"reproduce", NULL, FOR_VERIFY, "verify: also run the passes again, and compare"},
+    [OPTION_EXPLAIN_BOUNDS] = {"explain-bounds-checks", NULL, FOR_GATE, "say why each bounds check is removed or kept"},
+    [OPTION_EXPLAIN_OVERFLOW] = {"explain-overflow-checks", NULL, FOR_GATE, "the same for overflow, division and shift checks"},
+    [OPTION_EXPLAIN_ALLOCATIONS] = {"explain-allocations", NULL, FOR_GATE, "say where each allocation is placed, and why"},
+    [OPTION_HELP] = {"help", NULL, FOR_ALL, "or -h: print this help"},
+    [OPTION_VERSION] = {"version", NULL, FOR_ALL, "print the version"},
+    [OPTION_NO_OPT] = {"no-opt", NULL, FOR_COMPILING, "switch off every pass"},
+#define X(name, text, option) {option, NULL, FOR_COMPILING, "switch off the " text " pass"},
+    MIR_PASSES(X)
+#undef X
+};
+/* clang-format on */
+
+static const char *const command_names[] = {[COMMAND_BUILD] = "build",
+                                            [COMMAND_RUN] = "run",
+                                            [COMMAND_CHECK] = "check",
+                                            [COMMAND_PARSE] = "parse",
+                                            [COMMAND_VERIFY] = "verify",
+                                            [COMMAND_HELP] = "help",
+                                            NULL};
+
+void options_print_help(void)
+{
+    puts("Usage:\n"
+         "  nova build FILE...                   compile a program; .c files are linked in\n"
+         "  nova run FILE... [-- ARGS]           compile a program and run it\n"
+         "  nova check FILE...                   report errors, and write nothing\n"
+         "  nova parse FILE...                   report syntax errors alone\n"
+         "  nova verify FILE... --evidence FILE  replay the gate on stored evidence\n"
+         "\nOptions, before or after the files:");
+    for (const OptionInfo *info = option_infos; info < option_infos + COUNT_OF(option_infos); info++)
+        printf("  --%s %-*s %s\n", info->name, 24 - (int)strlen(info->name),
+               info->argument ? info->argument : "", info->help);
+    puts("\nExit status: 0 done; 1 the program or the evidence is refused, or the C compiler failed;\n"
+         "2 wrong usage, or a file cannot be read or written. 'run' passes on the program's status.");
+}
+
+/* The index of `word` in a list that ends with null, or -1. */
+static int find_word(const char *const *words, const char *word)
+{
+    for (int i = 0; words[i]; i++)
+        if (strcmp(words[i], word) == 0)
+            return i;
+    return -1;
+}
+
+/* False if the option does not take that value. */
+static bool apply_option(Arena *arena, Options *options, OptionId id, const char *value)
+{
+    static const char *const emits[] = {[EMIT_EXE] = "exe", [EMIT_C] = "c", [EMIT_MIR] = "mir", NULL};
+    static const char *const allocators[] = {
+        [ALLOCATOR_TUNED] = "tuned", [ALLOCATOR_MALLOC] = "malloc", NULL};
+    int choice = 0;
+    switch (id) {
+    case OPTION_OUTPUT: options->output = value; break;
+    case OPTION_EMIT: options->emit = (Emit)(choice = find_word(emits, value)); break;
+    case OPTION_CC: options->cc = value; break;
+    case OPTION_CFLAG: LIST_PUSH(arena, &options->cflags, value); break;
+    case OPTION_ALLOCATOR:
+        options->backend.allocator = (Allocator)(choice = find_word(allocators, value));
+        break;
+    case OPTION_EVIDENCE: options->evidence = value; break;
+    case OPTION_REPRODUCE: options->reproduce = true; break;
+    case OPTION_EXPLAIN_BOUNDS: options->reports |= 1U << REPORT_BOUNDS_CHECKS; break;
+    case OPTION_EXPLAIN_OVERFLOW: options->reports |= 1U << REPORT_OVERFLOW_CHECKS; break;
+    case OPTION_EXPLAIN_ALLOCATIONS: options->reports |= 1U << REPORT_ALLOCATIONS; break;
+    case OPTION_HELP: options->command = COMMAND_HELP; break;
+    case OPTION_VERSION: options->command = COMMAND_VERSION; break;
+    case OPTION_NO_OPT: options->passes_off = ALL_PASSES; break;
+    default: options->passes_off |= PASS_BIT(id - OPTION_FIRST_PASS);
+    }
+    return choice >= 0 && (!option_infos[id].argument || value[0]);
+}
+
+/* Applies the options, with a bit in `given` for each, and gathers the other words before any `--`. */
+static Status read_options(Arena *arena, int argc, char **argv, Options *options, Words *words,
+                           uint32_t *given)
+{
+    struct option table[COUNT_OF(option_infos) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(option_infos); i++)
+        table[i] =
+            (struct option){option_infos[i].name, option_infos[i].argument ? required_argument : no_argument,
+                            NULL, GETOPT_FIRST_OPTION + (int)i};
+
+    for (int code, at = optind; (code = getopt_long(argc, argv, "-:o:h", table, NULL)) != -1; at = optind) {
+        if (code == '?')
+            return complain(STATUS_USAGE, "unknown option '%s'; see 'nova --help'", argv[at]);
+        if (code == ':')
+            return complain(STATUS_USAGE, "'%s' needs a value", argv[at]);
+        if (code == GETOPT_FILE) {
+            LIST_PUSH(arena, words, optarg);
+            continue;
+        }
+        OptionId id = code == 'o'   ? OPTION_OUTPUT
+                      : code == 'h' ? OPTION_HELP
+                                    : (OptionId)(code - GETOPT_FIRST_OPTION);
+        *given |= 1U << id;
+        if (!apply_option(arena, options, id, optarg))
+            return complain(STATUS_USAGE, "'--%s' takes %s, not '%s'", option_infos[id].name,
+                            option_infos[id].argument, optarg);
+    }
+    return STATUS_DONE;
+}
+
+static Status check_options(const Options *options, uint32_t given)
+{
+    const char *command = command_names[options->command];
+    for (size_t id = 0; id < COUNT_OF(option_infos); id++)
+        if (given & 1U << id && !(option_infos[id].commands & 1 << options->command))
+            return complain(STATUS_USAGE, "'%s' does not take '--%s'", command, option_infos[id].name);
+    if (options->nova_files.count == 0)
+        return complain(STATUS_USAGE, "'%s' needs a Nova source file; see 'nova --help'", command);
+    if (options->command == COMMAND_VERIFY && !options->evidence)
+        return complain(STATUS_USAGE, "'verify' needs '--evidence FILE'");
+    return STATUS_DONE;
+}
+
+Status options_parse(Arena *arena, int argc, char **argv, Options *options)
+{
+    *options = (Options){0};
+    Words words = {0};
+    uint32_t given = 0;
+    Status status = read_options(arena, argc, argv, options, &words, &given);
+    if (status || given & (1U << OPTION_HELP | 1U << OPTION_VERSION))
+        return status;
+
+    if (words.count == 0)
+        return complain(STATUS_USAGE, "a command is missing; see 'nova --help'");
+    int command = find_word(command_names, words.items[0]);
+    if (command < 0)
+        return complain(STATUS_USAGE, "unknown command '%s'; see 'nova --help'", words.items[0]);
+    options->command = (Command)command;
+    if (command == COMMAND_HELP)
+        return STATUS_DONE;
+
+    for (int i = optind; i < argc; i++)
+        LIST_PUSH(arena, command == COMMAND_RUN ? &options->program_arguments : &words, argv[i]);
+    for (uint32_t i = 1; i < words.count; i++)
+        LIST_PUSH(arena, path_ends_with(words.items[i], ".c") ? &options->c_files : &options->nova_files,
+                  words.items[i]);
+    return check_options(options, given);
+}

@@ -1,0 +1,37 @@
+/* The command line, read and checked. */
+#pragma once
+
+#include "backend-c/backend.h"
+#include "cli/status.h"
+
+typedef enum {
+    COMMAND_BUILD,
+    COMMAND_RUN,
+    COMMAND_CHECK,
+    COMMAND_PARSE,
+    COMMAND_VERIFY,
+    COMMAND_HELP,
+    COMMAND_VERSION,
+} Command;
+
+typedef enum { EMIT_EXE, EMIT_C, EMIT_MIR } Emit;
+
+typedef LIST(const char *) Words;
+
+typedef struct {
+    Command command;
+    Words nova_files, c_files;
+    Words program_arguments; /* after `--` */
+    const char *output;      /* null if not given, as are the next two */
+    const char *evidence;
+    const char *cc;
+    Words cflags;
+    Emit emit;
+    BackendOptions backend;
+    PassSet passes_off;
+    uint32_t reports; /* a bit for each Report */
+    bool reproduce;
+} Options;
+
+Status options_parse(Arena *arena, int argc, char **argv, Options *options);
+void options_print_help(void);
