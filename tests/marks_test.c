@@ -115,7 +115,7 @@ static void expect_subset(Arena *arena, const char *lines, const char *others, c
             cr_expect(strstr(others, arena_printf(arena, "%s\n", *line)), "%s: %s", *line, complaint);
 }
 
-Test(cases, prove_all_but_the_listed_marks)
+Test(proofs, hold_but_for_the_listed_marks)
 {
     Sandbox box = sandbox_open();
     Tally tally = tally_proofs(&box, "");
@@ -129,7 +129,7 @@ Test(cases, prove_all_but_the_listed_marks)
     sandbox_close(&box);
 }
 
-Test(proofs, most_marks_hold)
+Test(proofs, mostly_hold)
 {
     Sandbox box = sandbox_open();
     Tally tally = tally_proofs(&box, "tests/cases/proofs/");
