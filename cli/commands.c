@@ -1,0 +1,236 @@
+/* The commands, each a stretch of the one road: source, MIR, evidence, gate, plan, C. */
+#include "cli/commands.h"
+
+#include "cli/files.h"
+#include "cli/input.h"
+#include "cli/native.h"
+#include "cli/output.h"
+#include "evidence/audit/explain.h"
+#include "evidence/check/gate.h"
+#include "evidence/record/header.h"
+#include "frontend/codes.h"
+#include "frontend/frontend.h"
+#include "frontend/lower/lower.h"
+#include "frontend/syntax/parse.h"
+#include "mir/print.h"
+#include "passes/passes.h"
+
+#include <string.h>
+
+enum { EVIDENCE_MAX_BYTES = 1 << 30 };
+
+typedef struct {
+    Arena *arena;
+    const Options *options;
+    Sources sources;
+    Diagnostics diagnostics;
+    const MirProgram *program;
+    const Rules *rules;
+    Text evidence;
+} Compilation;
+
+static Status report_errors(Compilation *c)
+{
+    diagnostics_print(&c->diagnostics, stderr);
+    return c->diagnostics.errors.count ? STATUS_REFUSED : STATUS_DONE;
+}
+
+static Status lower(Compilation *c)
+{
+    CheckedProgram *checked = frontend_check(c->arena, &c->sources, &c->diagnostics);
+    if (checked && checked->program->main)
+        c->program = lower_program(c->arena, &c->sources, checked);
+    else if (checked)
+        diagnose(&c->diagnostics, ERROR_MISSING_MAIN, (Span){0}, "an executable needs a function 'main'");
+    return report_errors(c);
+}
+
+/* The only way to a plan. `origin` names the evidence in a refusal. */
+static const Plan *pass_gate(Compilation *c, const char *origin)
+{
+    Refusal refusal = {0};
+    const Plan *plan =
+        gate_check(c->arena, c->program, c->rules, text_string(&c->evidence), c->evidence.size, &refusal);
+    if (!plan) {
+        fprintf(stderr, "%s:%u: refused[%s]: %s\n", origin, refusal.line, refusal.code, refusal.cause);
+        return NULL;
+    }
+    for (Report report = 0; c->options->reports >> report; report++)
+        if (c->options->reports >> report & 1)
+            explain_print(plan, report, stdout, stderr);
+    fflush(stdout);
+    return plan;
+}
+
+static const Plan *optimise(Compilation *c)
+{
+    c->rules = rules_built_in(c->arena);
+    passes_run(&c->evidence, c->program, c->rules, c->options->passes_off);
+    const Plan *plan = pass_gate(c, "evidence");
+    if (!plan)
+        complain(STATUS_REFUSED,
+                 "the gate refused what a pass proposed. This is a bug in nova; --no-opt may avoid it");
+    return plan;
+}
+
+static const char *output_path(const Compilation *c)
+{
+    const char *given = c->options->output;
+    if (given) {
+        size_t size = strlen(given);
+        while (c->options->emit == EMIT_C && size > 1 && given[size - 1] == '/')
+            size--;
+        return arena_string(c->arena, given, size);
+    }
+    const char *name = path_file_name(c->options->nova_files.items[0]);
+    const char *dot = strrchr(name, '.');
+    int stem = (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name));
+    return arena_printf(c->arena, "%.*s%s", stem, name, c->options->emit == EMIT_C ? "-c" : "");
+}
+
+/* `beside` is the output whose name gives the evidence its default one, or null for no default. */
+static void add_evidence(Compilation *c, Outputs *outputs, const char *beside)
+{
+    const char *path = c->options->evidence;
+    if (!path && beside && !output_is_stream(beside))
+        path = arena_printf(c->arena, "%s.evidence.tsv", beside);
+    if (path)
+        LIST_PUSH(c->arena, &outputs->files,
+                  (OutputFile){path, text_string(&c->evidence), c->evidence.size, false});
+}
+
+static Status check_and_write(Compilation *c, const Outputs *outputs)
+{
+    Status status = outputs_check(c->arena, outputs, c->options);
+    return status ? status : outputs_write(c->arena, outputs);
+}
+
+static Status emit_mir(Compilation *c)
+{
+    if ((c->options->evidence || c->options->reports) && !optimise(c))
+        return STATUS_REFUSED;
+    Text mir = {.arena = c->arena};
+    mir_print(&mir, c->program);
+    Outputs outputs = {0};
+    if (c->options->output)
+        LIST_PUSH(c->arena, &outputs.files,
+                  (OutputFile){c->options->output, text_string(&mir), mir.size, false});
+    else
+        fwrite(text_string(&mir), 1, mir.size, stdout);
+    add_evidence(c, &outputs, NULL);
+    return check_and_write(c, &outputs);
+}
+
+static Status emit_c(Compilation *c, const CProgram *program)
+{
+    Outputs outputs = {.folder = output_path(c)};
+    LIST_EACH (file, &program->files) {
+        const char *path = arena_printf(c->arena, "%s/%s", outputs.folder, file->name);
+        LIST_PUSH(c->arena, &outputs.files, (OutputFile){path, file->text, file->size, false});
+    }
+    add_evidence(c, &outputs, outputs.folder);
+    return check_and_write(c, &outputs);
+}
+
+static Status emit_executable(Compilation *c, const CProgram *program)
+{
+    const char *path = output_path(c);
+    Outputs outputs = {0};
+    LIST_PUSH(c->arena, &outputs.files, (OutputFile){.path = path, .is_executable = true});
+    add_evidence(c, &outputs, path);
+
+    Text executable = {.arena = c->arena};
+    Status status = outputs_check(c->arena, &outputs, c->options);
+    if (status || (status = native_compile(c->arena, program, c->options, &executable)))
+        return status;
+    outputs.files.items[0].bytes = executable.bytes;
+    outputs.files.items[0].size = executable.size;
+    return outputs_write(c->arena, &outputs);
+}
+
+static int run(Compilation *c, const CProgram *program)
+{
+    Outputs outputs = {0};
+    add_evidence(c, &outputs, NULL);
+    Status status = check_and_write(c, &outputs);
+    return status ? (int)status : native_run(c->arena, program, c->options);
+}
+
+static int build_or_run(Compilation *c)
+{
+    if (lower(c))
+        return STATUS_REFUSED;
+    if (c->options->emit == EMIT_MIR)
+        return (int)emit_mir(c);
+    const Plan *plan = optimise(c);
+    if (!plan)
+        return STATUS_REFUSED;
+    CProgram program = backend_generate(c->arena, plan, c->options->backend);
+    if (c->options->command == COMMAND_RUN)
+        return run(c, &program);
+    return (int)(c->options->emit == EMIT_C ? emit_c(c, &program) : emit_executable(c, &program));
+}
+
+/* The gate has shown that the stored decisions are sound. This shows that they are the passes' own. */
+static Status reproduce(Compilation *c, const Plan *plan)
+{
+    Text fresh = {.arena = c->arena};
+    passes_run(&fresh, c->program, c->rules, plan_passes_off(plan));
+    uint32_t line = 1;
+    uint32_t same = 0;
+    for (; same < fresh.size && same < c->evidence.size && fresh.bytes[same] == c->evidence.bytes[same];
+         same++)
+        line += fresh.bytes[same] == '\n';
+    if (same == fresh.size && same == c->evidence.size)
+        return STATUS_DONE;
+    fprintf(stderr,
+            "%s:%u: refused[NATIVE_ANALYSIS_REPRODUCE]: the record is sound, but the passes write another\n",
+            c->options->evidence, line);
+    return STATUS_REFUSED;
+}
+
+static Status verify(Compilation *c)
+{
+    const char *path = c->options->evidence;
+    Status status = input_read(path, EVIDENCE_MAX_BYTES, &c->evidence);
+    if (status)
+        return status;
+    header_adopt_names(c->arena, &c->sources, text_string(&c->evidence));
+    if (lower(c))
+        return STATUS_REFUSED;
+    c->rules = rules_built_in(c->arena);
+    const Plan *plan = pass_gate(c, path);
+    if (!plan || (c->options->reproduce && reproduce(c, plan)))
+        return STATUS_REFUSED;
+    /* Scripts read the reports, so then nothing else goes to standard output. */
+    fprintf(c->options->reports ? stderr : stdout, "%s: verified%s\n", path,
+            c->options->reproduce ? " and reproduced" : "");
+    return STATUS_DONE;
+}
+
+static Status parse(Compilation *c)
+{
+    Map names = {.arena = c->arena};
+    LIST_EACH (source, &c->sources)
+        parse_file(c->arena, &names, *source, &c->diagnostics);
+    return report_errors(c);
+}
+
+int command_execute(Arena *arena, const Options *options)
+{
+    Compilation c = {
+        .arena = arena, .options = options, .diagnostics = {.arena = arena}, .evidence = {.arena = arena}};
+    if (options->command != COMMAND_HELP && options->command != COMMAND_VERSION &&
+        input_read_sources(arena, options, &c.sources))
+        return STATUS_USAGE;
+    switch (options->command) {
+    case COMMAND_BUILD:
+    case COMMAND_RUN: return build_or_run(&c);
+    case COMMAND_CHECK: frontend_check(arena, &c.sources, &c.diagnostics); return (int)report_errors(&c);
+    case COMMAND_PARSE: return (int)parse(&c);
+    case COMMAND_VERIFY: return (int)verify(&c);
+    case COMMAND_HELP: options_print_help(); break;
+    case COMMAND_VERSION: puts("nova " NOVA_VERSION); break;
+    }
+    return STATUS_DONE;
+}

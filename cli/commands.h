@@ -1,0 +1,6 @@
+#pragma once
+
+#include "cli/options.h"
+
+/* Carries out the command, and returns the exit status. */
+int command_execute(Arena *arena, const Options *options);

@@ -1,0 +1,57 @@
+/* Starts the compiler on a thread whose stack holds the deepest tree that the parser lets through. */
+#include "cli/commands.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Only the pages that are touched cost memory. Where address space is limited, a smaller stack must do. */
+enum { STACK_BYTES = 1 << 30, LEAST_STACK_BYTES = 1 << 26 };
+
+typedef struct {
+    int argc;
+    char **argv;
+    sigset_t signal_mask; /* as the process began */
+    int status;
+} Invocation;
+
+static void *compiler_thread(void *argument)
+{
+    Invocation *invocation = argument;
+    pthread_sigmask(SIG_SETMASK, &invocation->signal_mask, NULL);
+    Arena *arena = arena_create();
+    Options options;
+    Status usage = options_parse(arena, invocation->argc, invocation->argv, &options);
+    invocation->status = usage ? (int)usage : command_execute(arena, &options);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        invocation->status = (int)complain(STATUS_USAGE, "cannot write to standard output");
+    arena_destroy(arena);
+    return NULL;
+}
+
+int main(int argc, char **argv)
+{
+    Invocation invocation = {.argc = argc, .argv = argv};
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+
+    /* This thread only waits, so every signal goes to the other, which knows when to hold it. */
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &invocation.signal_mask);
+
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_t thread;
+    int failure = EAGAIN;
+    for (size_t size = STACK_BYTES; failure && size >= LEAST_STACK_BYTES; size /= 4) {
+        pthread_attr_setstacksize(&attributes, size);
+        failure = pthread_create(&thread, &attributes, compiler_thread, &invocation);
+    }
+    pthread_attr_destroy(&attributes);
+    if (failure)
+        return (int)complain(STATUS_REFUSED, "cannot start a thread: %s", strerror(failure));
+    pthread_join(thread, NULL);
+    return invocation.status;
+}
