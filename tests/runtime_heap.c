@@ -232,7 +232,7 @@ Test(runtime_arena, bumps_within_a_chunk_and_survives_failure)
     cr_assert_null(nova_arena_allocate(&arena, NOVA_MAX_LENGTH, (size_t)1 << 20, 8));
     cr_assert_null(nova_arena_allocate(&arena, NOVA_MAX_LENGTH, 8, 8));
     cr_assert_eq(nova_arena_allocate(&arena, 5, 8, 8), first + 8);
-    cr_assert_null(arena.newest->older);
+    cr_assert(arena.newest && !arena.newest->older);
 
     cr_assert(nova_arena_allocate(&arena, 100, 1, 1));
     cr_assert(arena.newest->older && arena.newest->size == 100 + 16);
