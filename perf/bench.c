@@ -1,5 +1,5 @@
 /* Builds each workload and its C twin, runs the two in turn, checks their output, and prints a table. */
-#include "base/text.h"
+#include "cli/files.h"
 #include "evidence/record/record.h"
 #include "perf/measure.h"
 
@@ -38,16 +38,10 @@ typedef struct {
 
 static char *read_text(Arena *arena, const char *path)
 {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        err(EXIT_FAILURE, "%s", path);
     Text text = {.arena = arena};
-    text_add(&text, "");
-    char block[BUFSIZ];
-    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
-        text_append(&text, block, size);
-    fclose(file);
-    return text.bytes;
+    if (!file_read(path, INT32_MAX, &text))
+        err(EXIT_FAILURE, "%s", path);
+    return arena_string(arena, text_string(&text), text.size);
 }
 
 static const char *file_of(const Bench *bench, const Workload *workload, const char *name)
@@ -152,7 +146,7 @@ static void print_table(const Bench *bench, char *const *folders, int count)
          ":|------------:|");
     double means[COST_KINDS] = {1, 1, 1};
     for (int i = 0; i < count; i++) {
-        Workload workload = {.folder = folders[i], .name = basename(folders[i])};
+        Workload workload = {.folder = folders[i], .name = path_file_name(folders[i])};
         workload.programs[TWIN_C] = arena_printf(bench->arena, "%s/%s-c", bench->out, workload.name);
         workload.programs[TWIN_NOVA] = arena_printf(bench->arena, "%s/%s-nova", bench->out, workload.name);
         workload.output = arena_printf(bench->arena, "%s/%s.out", bench->out, workload.name);

@@ -4,8 +4,10 @@ WORKLOADS ?= $(sort $(notdir $(patsubst %/main.nova,%,$(wildcard perf/workloads/
 RUNS ?= 5
 NOVA_FLAGS ?=
 
-$(BUILD)/bench: perf/bench.c perf/measure.c perf/measure.h $(BUILD)/libnova.a
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $(filter-out %.h,$^) -lm
+$(BUILD)/bench: $(BUILD)/perf/bench.o $(BUILD)/perf/measure.o $(BUILD)/libnova.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+-include $(wildcard $(BUILD)/perf/*.d)
 
 .PHONY: bench
 bench: $(BUILD)/bench $(BUILD)/nova
