@@ -141,6 +141,9 @@ static bool load_rule(Loader *l, const Row *row)
             return unknown(l, row, RULE_GUARDS, "guard", id);
         LIST_PUSH(l->arena, &rule->guards, guard);
     }
+    if (kind == SITE_ALLOCATION && !rule_guard(rule, GUARD_ESCAPE))
+        return table_refuse(&l->reader, row, RULE_GUARDS, "a rule that places memory needs the guard '%s'",
+                            GUARD_ESCAPE);
     LIST_PUSH(l->arena, &l->rules->by_kind[kind], rule);
     return load_preconditions(l, row, rule) && add_id(l, &l->rules->rules, row, rule);
 }

@@ -18,6 +18,16 @@ bool statement_is_valid(const Statement *statement)
     return !statement->conclusion.is_invalid;
 }
 
+Statement statement_copy(Arena *arena, const Statement *statement)
+{
+    Statement copy = *statement;
+    for (uint32_t i = 0; i <= copy.premise_count; i++) {
+        Poly *e = i < copy.premise_count ? &copy.premises[i] : &copy.conclusion;
+        e->terms = ARENA_COPY(arena, Term, e->terms, e->count);
+    }
+    return copy;
+}
+
 Statement statement_substitute(Arena *arena, const Statement *statement, Binding binding, const void *context)
 {
     Statement result = *statement;

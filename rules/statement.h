@@ -30,6 +30,9 @@ typedef struct {
 
 bool statement_is_valid(const Statement *statement);
 
+/* Shares no memory with the original. */
+Statement statement_copy(Arena *arena, const Statement *statement);
+
 Statement statement_substitute(Arena *arena, const Statement *statement, Binding binding,
                                const void *context);
 

@@ -47,8 +47,6 @@ static bool check_ascii(Checker *checker, const SiteContext *site)
 static bool check_confined(Checker *checker, const Record *record, const SiteContext *site)
 {
     const Guard *guard = rule_guard(record->rule, GUARD_ESCAPE);
-    if (!guard)
-        return checker_refuse(checker, REFUSE_RULE, "rule %s lacks the escape guard", record->rule->id);
     LIST_EACH (user, &checker_graph(checker, record->function)->users[record->value.n]) {
         const Op op = mir_inst(site->function, *user)->op;
         if (op != OP_IS_NULL && op != OP_CONTENTS && op != OP_BOX_FREE)

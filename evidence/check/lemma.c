@@ -4,7 +4,7 @@
  * function, at a return from it. Consider the first moment in a run at which some lemma is owed and false.
  * Its proof cites only lemmas that started to hold earlier, so those are true; and they are still true, since
  * a lemma may name only what cannot change until it is owed again. The proof is sound, so there is no such
- * moment. The checker lists the debts itself, so none can be left out. */
+ * moment. The debts are listed from the program, so none can be left out. */
 #include "evidence/check/checker.h"
 #include "evidence/record/claims.h"
 
@@ -60,46 +60,10 @@ bool check_lemma_statement(Checker *checker, FunctionId function, const Step *le
                                      "the lemma is no inequality over what is fixed while it holds");
 }
 
-typedef struct {
-    FunctionId function;
-    ValueId point;
-    Statement goal;
-} Debt;
-
-typedef LIST(Debt) Debts;
-
-static Debts list_debts(Checker *checker, FunctionId id, const Step *lemma)
-{
-    Arena *arena = checker->scratch;
-    const MirFunction *function = mir_function(checker->subject.program, id);
-    Debts debts = {0};
-    if (lemma->kind == STEP_INVARIANT) {
-        const Blocks *predecessors = &mir_block(function, lemma->block)->predecessors;
-        for (uint32_t i = 0; i < predecessors->count; i++)
-            LIST_PUSH(arena, &debts,
-                      (Debt){id, mir_block_end(function, predecessors->items[i]),
-                             claim_on_edge(arena, function, lemma->statement, lemma->block, i)});
-    } else if (lemma->kind == STEP_ENTRY) {
-        LIST_EACH (site, &checker->calls->nodes[id.n].callers) {
-            const Graph *caller = checker_graph(checker, site->caller);
-            LIST_PUSH(arena, &debts,
-                      (Debt){site->caller, site->call,
-                             claim_in_caller(arena, caller, lemma->statement, site->call)});
-        }
-    } else {
-        EACH_BLOCK (block, function) {
-            const ValueId end = mir_block_end(function, block);
-            if (mir_inst(function, end)->op == OP_RETURN)
-                LIST_PUSH(arena, &debts,
-                          (Debt){id, end, claim_in_callee(arena, function, lemma->statement, end)});
-        }
-    }
-    return debts;
-}
-
 bool check_lemma_proofs(Checker *checker, FunctionId function, const Step *lemma)
 {
-    const Debts debts = list_debts(checker, function, lemma);
+    const Debts debts =
+        claim_debts(checker->scratch, checker->subject.program, checker->calls, function, lemma);
     if (debts.count != lemma->parts.count)
         return checker_refuse(checker, REFUSE_LEMMA, "the lemma is owed at %u places, and has %u proofs",
                               debts.count, lemma->parts.count);

@@ -204,13 +204,6 @@ static Poly bind_on_edge(Arena *arena, const void *context, Atom atom)
     return poly_atom(arena, atom);
 }
 
-Statement claim_on_edge(Arena *arena, const MirFunction *function, const Statement *invariant, BlockId header,
-                        uint32_t predecessor)
-{
-    const Place place = {.function = function, .header = header, .predecessor = predecessor};
-    return statement_substitute(arena, invariant, bind_on_edge, &place);
-}
-
 ValueId claim_input(const MirFunction *function, uint32_t index)
 {
     LIST_EACH (value, &mir_block(function, ENTRY_BLOCK)->insts) {
@@ -254,7 +247,7 @@ static Poly bind_in_caller(Arena *arena, const void *context, Atom atom)
     const Place *place = context;
     if (atom_kind(atom) == ATOM_IN)
         return operand_value(arena, place->function, place->value, atom_number(atom));
-    if (atom_kind(atom) == ATOM_OUT)
+    if (atom_kind(atom) == ATOM_OUT && place->graph)
         return claim_value(arena, place->function,
                            claim_output(place->graph, place->value, atom_number(atom)));
     return POLY_INVALID;
@@ -264,4 +257,33 @@ Statement claim_in_caller(Arena *arena, const Graph *caller, const Statement *le
 {
     const Place place = {.function = caller->function, .graph = caller, .value = call};
     return statement_substitute(arena, lemma, bind_in_caller, &place);
+}
+
+Debts claim_debts(Arena *arena, const MirProgram *program, const CallGraph *calls, FunctionId id,
+                  const Step *lemma)
+{
+    const MirFunction *function = mir_function(program, id);
+    Debts debts = {0};
+    if (lemma->kind == STEP_INVARIANT) {
+        const Blocks *predecessors = &mir_block(function, lemma->block)->predecessors;
+        for (uint32_t i = 0; i < predecessors->count; i++) {
+            const Place edge = {.function = function, .header = lemma->block, .predecessor = i};
+            const Statement goal = statement_substitute(arena, lemma->statement, bind_on_edge, &edge);
+            LIST_PUSH(arena, &debts, (Debt){id, mir_block_end(function, predecessors->items[i]), goal});
+        }
+    } else if (lemma->kind == STEP_ENTRY) {
+        LIST_EACH (site, &calls->nodes[id.n].callers) {
+            const Place call = {.function = mir_function(program, site->caller), .value = site->call};
+            const Statement goal = statement_substitute(arena, lemma->statement, bind_in_caller, &call);
+            LIST_PUSH(arena, &debts, (Debt){site->caller, site->call, goal});
+        }
+    } else {
+        EACH_BLOCK (block, function) {
+            const ValueId end = mir_block_end(function, block);
+            if (mir_inst(function, end)->op == OP_RETURN)
+                LIST_PUSH(arena, &debts,
+                          (Debt){id, end, claim_in_callee(arena, function, lemma->statement, end)});
+        }
+    }
+    return debts;
 }

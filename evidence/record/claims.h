@@ -3,6 +3,8 @@
  * say. A claim that has no meaning is an invalid statement. */
 #pragma once
 
+#include "evidence/record/witness.h"
+#include "mir/calls.h"
 #include "mir/graph.h"
 #include "rules/rules.h"
 
@@ -34,10 +36,6 @@ Statement claim_edge(Arena *arena, const MirFunction *function, BlockId block);
 /* The phi equals its operand for this predecessor. */
 Statement claim_phi(Arena *arena, const MirFunction *function, ValueId phi, uint32_t predecessor);
 
-/* What an invariant of the loop owes at the end of this predecessor. */
-Statement claim_on_edge(Arena *arena, const MirFunction *function, const Statement *invariant, BlockId header,
-                        uint32_t predecessor);
-
 /* An entry or exit lemma, seen from inside its function. `leaving` is the return that gives the `out` atoms,
  * or none. */
 Statement claim_in_callee(Arena *arena, const MirFunction *function, const Statement *lemma, ValueId leaving);
@@ -50,3 +48,16 @@ ValueId claim_input(const MirFunction *function, uint32_t index);
 
 /* The caller's value for operand `index` of the callee's return, or none. */
 ValueId claim_output(const Graph *caller, ValueId call, uint32_t index);
+
+/* The goal must hold whenever control reaches the point. */
+typedef struct {
+    FunctionId function;
+    ValueId point;
+    Statement goal;
+} Debt;
+
+typedef LIST(Debt) Debts;
+
+/* All that a lemma of this function owes: on each edge into its loop, at each call, or at each return. */
+Debts claim_debts(Arena *arena, const MirProgram *program, const CallGraph *calls, FunctionId id,
+                  const Step *lemma);

@@ -1,0 +1,83 @@
+/* Sets the prover up, gives each check its budget, and says what is known where one cannot be proved. */
+#include "passes/prover/query.h"
+
+enum { STEPS_PER_DEMAND = 40000, MAX_KNOWN_SHOWN = 3, MAX_KNOWN_SCANNED = 64 };
+
+Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rules, const CallGraph *calls)
+{
+    Arena *own = arena_create();
+    Prover *prover = ARENA_NEW(own, Prover);
+    *prover = (Prover){.arena = arena,
+                       .own = own,
+                       .scratch = arena_create(),
+                       .program = program,
+                       .calls = calls,
+                       .knowledge = ARENA_ARRAY(own, Knowledge *, program->functions.count),
+                       .hopeless = {.arena = own}};
+    EACH_FUNCTION (id, program)
+        prover->knowledge[id.n] = knowledge_create(own, rules, mir_function(program, id));
+    EACH_FUNCTION (id, program)
+        loops_find_rates(prover, id);
+    return prover;
+}
+
+static bool is_worth_showing(const Query *query, const Known *known, const Facts *shown)
+{
+    const Step *citation = known->citation;
+    const Site *site = mir_inst(query->knowledge->function, citation->value)->site;
+    const bool is_telling = citation->kind == STEP_FACT || (citation->kind == STEP_PASSED &&
+                                                            site_kind_infos[site->kind].pass == PASS_BOUNDS);
+    FrameSet rests_on = 0;
+    if (!is_telling || !known->fact || !query_sees(query, known->block, known->from, &rests_on))
+        return false;
+    LIST_EACH (fact, shown)
+        if (same_terms((*fact)->form, known->fact->form, 1))
+            return false;
+    return true;
+}
+
+/* The nearest conditions and index checks that speak of the goal's values. */
+static void add_known_facts(const Query *query, Poly goal, Step *witness)
+{
+    Facts shown = {0};
+    POLY_EACH_ATOM (atom, goal) {
+        const Knowns *mentions = &knowledge_of_atom(query->knowledge, *atom)->mentions;
+        const uint32_t end = knowns_before(mentions, query->point);
+        for (uint32_t i = end; i-- > 0 && end - i < MAX_KNOWN_SCANNED && shown.count < MAX_KNOWN_SHOWN;)
+            if (is_worth_showing(query, mentions->items[i], &shown))
+                LIST_PUSH(query->arena, &shown, mentions->items[i]->fact);
+    }
+    LIST_EACH (fact, &shown) {
+        Step *citation = emit_citation(query, *fact);
+        if (citation)
+            LIST_PUSH(query->prover->arena, &witness->parts, citation);
+    }
+}
+
+Step *prover_attempt(Prover *prover, FunctionId function, ValueId check)
+{
+    arena_clear(prover->scratch);
+    const Query query = query_at(prover, function, check);
+    const MirFunction *code = query.knowledge->function;
+    const Demands demands = claim_demands(query.arena, code, mir_inst(code, check));
+    Step *witness = step_create(prover->arena, (Step){.kind = STEP_PROVED});
+    for (uint32_t i = 0; i < demands.count; i++) {
+        const Statement goal = claim_of(query.arena, code, check, &demands.items[i]);
+        prover->budget = STEPS_PER_DEMAND;
+        Step *proof = search_prove(prover, function, check, &goal, true);
+        if (!proof) {
+            *witness = (Step){.kind = prover->budget > 0 ? STEP_UNPROVED : STEP_EXHAUSTED, .index = i};
+            add_known_facts(&query, knowledge_expand(query.arena, query.knowledge, goal.conclusion), witness);
+            break;
+        }
+        LIST_PUSH(prover->arena, &witness->parts, proof);
+    }
+    return witness;
+}
+
+void prover_finish(Prover *prover, const Steps *witnesses, Steps *lemmas)
+{
+    lemmas_collect(prover, witnesses, lemmas);
+    arena_destroy(prover->scratch);
+    arena_destroy(prover->own);
+}

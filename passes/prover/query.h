@@ -1,0 +1,94 @@
+/* What the parts of the prover share. Nothing outside this folder includes it. */
+#pragma once
+
+#include "passes/prover/knowledge.h"
+#include "passes/prover/prover.h"
+#include "passes/prover/system.h"
+
+typedef struct Lemma Lemma;
+
+struct Prover {
+    Arena *arena;   /* witnesses, which outlive the prover */
+    Arena *own;     /* knowledge and lemmas */
+    Arena *scratch; /* cleared after each goal */
+    const MirProgram *program;
+    const CallGraph *calls;
+    Knowledge **knowledge; /* by FunctionId */
+
+    int64_t budget; /* steps left for the goal in hand */
+    uint64_t gatherings;
+
+    LIST(Lemma *) lemmas;  /* by serial number: those proved, and those being proved */
+    LIST(Lemma *) pending; /* outermost first */
+    Map hopeless;          /* statements that could not be proved */
+};
+
+/* An assumption, or else a case of a join. */
+typedef struct {
+    const Fact *assumption;
+    BlockId join;
+    uint32_t predecessor;
+    ValueId point;     /* the end of that predecessor */
+    FrameSet rests_on; /* the frame's own bit, and the case from which its join can be seen */
+} Frame;
+
+enum { MAX_FRAMES = 32 };
+
+/* One attempt to reach a contradiction at one point. */
+typedef struct {
+    Prover *prover;
+    Arena *arena;
+    const Knowledge *knowledge;
+    ValueId point;
+    Frame frames[MAX_FRAMES];
+    uint32_t frame_count;
+    uint32_t premise_count; /* the first frames; the goal's denial comes next */
+    uint32_t splits;
+    bool may_abduce;
+} Query;
+
+/* A citation that holds in the query, if it is true. */
+typedef struct {
+    const Known *known;
+    FrameSet rests_on;
+} Cited;
+
+typedef struct {
+    System system;
+    LIST(Cited) undecided; /* their premises are neither proved nor refuted */
+    Blocks joins;          /* those whose phis matter */
+    BlockId hidden;        /* the last block with a fact that matters and holds on some paths only */
+} Gathered;
+
+/* query.c */
+Query query_at(Prover *prover, FunctionId function, ValueId point);
+void query_assume(Query *query, Fact *assumption);
+void query_enter_case(Query *query, BlockId join, uint32_t predecessor);
+bool query_has_split(const Query *query, BlockId join);
+
+/* Whether the block dominates one of the query's points, and if so which case that takes. */
+bool query_sees(const Query *query, BlockId block, ValueId from, FrameSet *rests_on);
+
+/* gather.c: the assumptions, and the facts that could cancel them. */
+Gathered gather(Query *query, FrameSet watched);
+
+/* products.c: adds products of facts. Returns whether there were any. */
+bool add_products(System *system);
+
+/* search.c: null if no proof was found. */
+Step *search_prove(Prover *prover, FunctionId function, ValueId point, const Statement *goal,
+                   bool may_abduce);
+
+/* emit.c: the steps that refute the query's last assumption; null if they would be too many. */
+Step *emit_refutation(const Query *query, const Fact *contradiction);
+Step *emit_citation(const Query *query, const Fact *fact);
+
+/* abduce.c: tries to prove a lemma that contradicts the query. */
+bool abduce(Query *query);
+
+/* lemmas.c: on success the lemma is known from then on. */
+bool lemma_try(Prover *prover, FunctionId function, Step lemma, bool may_abduce);
+void lemmas_collect(Prover *prover, const Steps *witnesses, Steps *lemmas);
+
+/* loops.c */
+void loops_find_rates(Prover *prover, FunctionId function);

@@ -1,0 +1,272 @@
+/* Fourier-Motzkin elimination with integer rounding. Most derived rows are implied by the variables' ranges
+ * and are dropped at once, which is what keeps it small. */
+#include "passes/prover/system.h"
+
+#include <string.h>
+
+enum { MAX_ROWS = 96, INEXACT_PENALTY = 64 };
+
+static uint64_t hash_terms(Poly e)
+{
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < e.count; i++) {
+        const uint64_t mixed = monomial_key(e.terms[i].of) * 0x9e3779b97f4a7c15U;
+        hash += (uint64_t)e.terms[i].times * (mixed ^ mixed >> 29);
+    }
+    return hash;
+}
+
+static Range *find_range(const System *system, Monomial monomial)
+{
+    LIST_EACH (range, &system->ranges)
+        if (monomial_key(range->of) == monomial_key(monomial))
+            return range;
+    return NULL;
+}
+
+const Range *system_range(const System *system, Monomial monomial)
+{
+    return find_range(system, monomial);
+}
+
+static Wide magnitude(Wide n)
+{
+    return n < 0 ? -n : n;
+}
+
+/* The bound that keeps `sign` times the term from being smaller, or null. */
+static const Fact *bound_below(const System *system, const Term *term, int sign)
+{
+    const Range *range = find_range(system, term->of);
+    if (!range)
+        return NULL;
+    return (term->times > 0) == (sign > 0) ? range->lower : range->upper;
+}
+
+/* The least that `sign * e` can be within the ranges, if they tell. */
+static bool least_value(const System *system, Poly e, int sign, Wide *least)
+{
+    *least = sign * e.constant;
+    for (uint32_t i = 0; i < e.count; i++) {
+        const Fact *bound = bound_below(system, &e.terms[i], sign);
+        Wide part = 0;
+        if (!bound || __builtin_mul_overflow(magnitude(e.terms[i].times), bound->form.constant, &part) ||
+            __builtin_add_overflow(*least, part, least))
+            return false;
+    }
+    return true;
+}
+
+/* The fact, with every term but `kept` replaced by its bound. */
+static const Fact *substitute_bounds(const System *system, const Fact *fact, uint32_t kept)
+{
+    Part parts[POLY_MAX_TERMS + 1];
+    uint32_t count = 0;
+    parts[count++] = (Part){.times = 1, .fact = fact};
+    for (uint32_t i = 0; i < fact->form.count; i++) {
+        const Term *term = &fact->form.terms[i];
+        if (i == kept)
+            continue;
+        parts[count] = (Part){.times = magnitude(term->times), .fact = bound_below(system, term, 1)};
+        if (!parts[count++].fact)
+            return NULL;
+    }
+    return fact_sum(system->arena, parts, count);
+}
+
+static Inequality *find_row(const System *system, Poly e, int sign)
+{
+    const uint64_t hash = sign > 0 ? hash_terms(e) : -hash_terms(e);
+    LIST_EACH (row, &system->rows)
+        if (row->hash == hash && same_terms(row->fact->form, e, sign))
+            return row;
+    return NULL;
+}
+
+static const Fact *tightened(Arena *arena, const Fact *fact)
+{
+    const bool is_tight = fact->kind == FACT_SUM || poly_tighten(arena, fact->form).terms == fact->form.terms;
+    return is_tight ? fact : fact_sum(arena, &(Part){.times = 1, .fact = fact}, 1);
+}
+
+const Fact *system_conflict(const System *system, const Fact *fact)
+{
+    fact = tightened(system->arena, fact);
+    const Inequality *opposite = find_row(system, fact->form, -1);
+    if (opposite && opposite->fact->form.constant + fact->form.constant > 0)
+        return fact_add(system->arena, 1, fact, 1, opposite->fact);
+    Wide least = 0;
+    return least_value(system, fact->form, 1, &least) && least > 0
+               ? substitute_bounds(system, fact, UINT32_MAX)
+               : NULL;
+}
+
+static bool add_row(System *system, const Fact *fact)
+{
+    Inequality *row = find_row(system, fact->form, 1);
+    if (row ? row->fact->form.constant >= fact->form.constant : system->rows.count >= MAX_ROWS)
+        return false;
+    if (!row) {
+        LIST_PUSH(system->arena, &system->rows, (Inequality){.hash = hash_terms(fact->form)});
+        row = &LIST_LAST(&system->rows);
+    }
+    row->fact = fact;
+    Inequality *opposite = find_row(system, fact->form, -1);
+    if (opposite && opposite->fact->form.constant + fact->form.constant == 0)
+        row->is_equation = opposite->is_equation = true;
+    return true;
+}
+
+static void add_inequality(System *system, const Fact *fact)
+{
+    if (!fact || system->contradiction)
+        return;
+    --*system->budget;
+    fact = tightened(system->arena, fact);
+    Wide slack = 0;
+    if (least_value(system, fact->form, -1, &slack) && slack >= 0)
+        return;
+    system->contradiction = system_conflict(system, fact);
+    if (system->contradiction || !fact->form.count)
+        return;
+
+    for (uint32_t i = 0; i < fact->form.count; i++)
+        if (!find_range(system, fact->form.terms[i].of))
+            LIST_PUSH(system->arena, &system->ranges, (Range){.of = fact->form.terms[i].of});
+    if (fact->form.count == 1) {
+        Range *range = find_range(system, fact->form.terms[0].of);
+        *(fact->form.terms[0].times > 0 ? &range->upper : &range->lower) = fact;
+    } else if (!add_row(system, fact)) {
+        return;
+    }
+    if (fact->rests_on & system->watched)
+        LIST_PUSH(system->arena, &system->residues, fact);
+}
+
+void system_add(System *system, const Fact *fact)
+{
+    add_inequality(system, fact);
+    if (fact && fact->is_equation)
+        add_inequality(system, fact_sum(system->arena, &(Part){.times = -1, .fact = fact}, 1));
+}
+
+void system_propagate(System *system)
+{
+    /* Last first, since facts are gathered outward from the goal. */
+    for (uint32_t i = system->rows.count; i-- > 0;) {
+        const Fact *fact = system->rows.items[i].fact;
+        for (uint32_t term = 0; term < fact->form.count; term++)
+            add_inequality(system, substitute_bounds(system, fact, term));
+    }
+}
+
+System system_copy(const System *system)
+{
+    System copy = *system;
+    copy.ranges.items = ARENA_COPY(system->arena, Range, system->ranges.items, system->ranges.count);
+    copy.ranges.capacity = copy.ranges.count;
+    copy.rows.items = ARENA_COPY(system->arena, Inequality, system->rows.items, system->rows.count);
+    copy.rows.capacity = copy.rows.count;
+    copy.residues.capacity = copy.residues.count;
+    return copy;
+}
+
+/* How a variable occurs in the rows. Each pair is indexed by whether its coefficient is positive. */
+typedef struct {
+    uint32_t rows[2];
+    bool is_scaled[2];
+    bool has_definition;
+} Occurrence;
+
+static uint32_t cost_of(const Range *range, const Occurrence *use)
+{
+    if (use->has_definition)
+        return 0;
+    /* Between two scaled bounds there may be a rational and no integer, which elimination would forget. */
+    return use->rows[0] * use->rows[1] + (range->lower ? use->rows[1] : 0) +
+           (range->upper ? use->rows[0] : 0) + (use->is_scaled[0] && use->is_scaled[1] ? INEXACT_PENALTY : 0);
+}
+
+static const Range *choose_variable(const System *system, Ranking ranking, const void *context)
+{
+    Occurrence *uses = ARENA_ARRAY(system->arena, Occurrence, system->ranges.count);
+    LIST_EACH (row, &system->rows)
+        for (uint32_t i = 0; i < row->fact->form.count; i++) {
+            const Term *term = &row->fact->form.terms[i];
+            Occurrence *use = &uses[find_range(system, term->of) - system->ranges.items];
+            use->rows[term->times > 0]++;
+            use->is_scaled[term->times > 0] |= magnitude(term->times) > 1;
+            use->has_definition |= row->is_equation && magnitude(term->times) == 1;
+        }
+
+    const Range *best = NULL;
+    uint64_t best_score = 0;
+    for (uint32_t i = 0; i < system->ranges.count; i++) {
+        const Range *range = &system->ranges.items[i];
+        const uint64_t rank = ranking ? ranking(context, range->of) : 1;
+        const uint64_t score = rank << 32 | (UINT32_MAX - cost_of(range, &uses[i]));
+        if (rank && uses[i].rows[0] + uses[i].rows[1] && score > best_score) {
+            best = range;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static void cancel(System *system, Monomial monomial, const Fact *upper, const Fact *lower)
+{
+    const Wide above = poly_coefficient(upper->form, monomial);
+    const Wide below = -poly_coefficient(lower->form, monomial);
+    const Wide common = wide_gcd(above, below);
+    if (common == 1)
+        add_inequality(system, fact_add(system->arena, below, upper, above, lower));
+    else
+        add_inequality(system, fact_add(system->arena, below / common, upper, above / common, lower));
+}
+
+static void eliminate(System *system, Range range)
+{
+    Facts sides[2] = {0};
+    const Fact *definition[2] = {NULL, NULL};
+    uint32_t kept = 0;
+    LIST_EACH (row, &system->rows) {
+        const Wide times = poly_coefficient(row->fact->form, range.of);
+        const Fact *other = definition[times < 0];
+        if (!times)
+            system->rows.items[kept++] = *row;
+        else if (row->is_equation && magnitude(times) == 1 && !definition[times > 0] &&
+                 (!other || same_terms(other->form, row->fact->form, -1)))
+            definition[times > 0] = row->fact;
+        else
+            LIST_PUSH(system->arena, &sides[times > 0], row->fact);
+    }
+    system->rows.count = kept;
+    if (range.lower)
+        LIST_PUSH(system->arena, &sides[0], range.lower);
+    if (range.upper)
+        LIST_PUSH(system->arena, &sides[1], range.upper);
+
+    /* With an equation it is enough to substitute. */
+    if (definition[0] && definition[1]) {
+        LIST_EACH (upper, &sides[1])
+            cancel(system, range.of, *upper, definition[0]);
+        LIST_EACH (lower, &sides[0])
+            cancel(system, range.of, definition[1], *lower);
+        return;
+    }
+    LIST_EACH (upper, &sides[1])
+        LIST_EACH (lower, &sides[0])
+            if ((*upper != range.upper || *lower != range.lower) && !system->contradiction &&
+                *system->budget > 0)
+                cancel(system, range.of, *upper, *lower);
+}
+
+void system_eliminate(System *system, Ranking ranking, const void *context)
+{
+    while (!system->contradiction && *system->budget > 0) {
+        const Range *range = choose_variable(system, ranking, context);
+        if (!range)
+            return;
+        eliminate(system, *range);
+    }
+}
