@@ -10,7 +10,7 @@ typedef struct Expr Expr;
 typedef struct Function Function;
 typedef struct Interface Interface;
 
-/* An interface with its type arguments, less the receiver's type. */
+/* That a type implements an interface. The arguments are that type, and then the interface's own. */
 typedef struct {
     const Interface *interface;
     TypeList arguments;
@@ -21,6 +21,7 @@ struct TypeParameter {
     uint32_t id;    /* dense */
     uint32_t index; /* into the type arguments of whatever declares it */
     bool is_copy, is_send;
+    bool has_faulty_bound; /* so nothing is known of its methods */
     bool must_be_unscoped; /* the generic boxes it, or makes an array or a slice of it */
     LIST(Bound) bounds;
 };

@@ -21,7 +21,7 @@ typedef enum {
     EXPR_FIELD,     /* `field`, of a struct place */
     EXPR_REFERENT,  /* what the reference in the place `operand` refers to */
     EXPR_CONTENTS,  /* what the box in the place `operand` holds */
-    EXPR_INDEX, /* `index`, of an array, slice, view, vector or string place; panics at `inside` */
+    EXPR_INDEX,     /* `index`, of an array, slice, view, vector or string place; panics at `inside` */
 
     /* Uses of a place. A `borrow mut` or `SliceMut` is moved only by `move`: else it is reborrowed, as a
      * BORROW of its REFERENT or as a VIEW. */

@@ -1,0 +1,218 @@
+/* The steps of the checker that work on code.
+ *
+ * A `hint` is the type that the context expects, or null. It guides literals and constructors, but does not
+ * convert the result. The error type as a hint says that the context is faulty, so its absence is no error.
+ */
+#pragma once
+
+#include "frontend/types/checker.h"
+
+typedef struct {
+    const char *name;
+    const Local *hidden;
+} ScopeEntry;
+
+typedef struct {
+    bool has_break;
+} EnclosingLoop;
+
+struct Body {
+    Function *function;
+    Map locals;             /* from a name to the visible Local */
+    LIST(ScopeEntry) scope; /* in order of declaration */
+    Map flexible;           /* from a binary AstExpr to its answer, so that long chains are walked once */
+    EnclosingLoop *loop;
+    bool is_in_defer;
+    bool is_in_constant; /* where other constants are named, not replaced by their values */
+};
+
+/* nodes.c */
+
+Expr *new_expr(Checker *c, ExprKind kind, const Type *type, Span span);
+Expr *new_unary(Checker *c, ExprKind kind, const Type *type, const Expr *operand, Span span);
+const Expr *new_integer(Checker *c, const Type *type, Wide value, Span span);
+const Expr *error_expr(Checker *c, Span span);
+bool is_faulty(const Expr *expr);
+/* Reports an error, and gives the expression that stands in for the faulty one. */
+#define FAIL(c, code, span, ...) (refuse(c, code, span, __VA_ARGS__), error_expr(c, span))
+const Expr *fail_unsupported(Checker *c, Span span, const char *what);
+const Expr *fail_mismatch(Checker *c, Span span, const Type *expected, const Type *found);
+const AstExpr *without_parentheses(const AstExpr *ast);
+
+/* places.c */
+
+/* A value goes into a temporary. */
+const Expr *as_place(Checker *c, const Expr *expr);
+/* A place is copied, moved or reborrowed. */
+const Expr *as_value(Checker *c, const Expr *expr);
+/* One step through a reference or a box; null for any other type. */
+const Expr *step_inside(Checker *c, const Expr *expr);
+const Expr *through_references(Checker *c, const Expr *expr);
+const Expr *through_references_and_boxes(Checker *c, const Expr *expr);
+/* The temporary, local or constant at which a place starts; a value is its own root. */
+const Expr *place_root(const Expr *expr);
+/* Whether it is a place in the language's sense: one that starts at a local. */
+bool is_named_place(const Expr *expr);
+bool is_mutable_place(const Expr *place);
+const Expr *borrow_place(Checker *c, const Expr *place, bool is_mutable, Span span);
+/* All of a slice, vector or string, as a slice or a view. */
+const Expr *view_place(Checker *c, const Expr *place, bool is_mutable, Span span);
+/* The mutable form of a slicing expression. */
+const Expr *mutable_slicing(Checker *c, const Expr *slicing, Span span);
+const Expr *fail_not_place(Checker *c, Span span, const char *action);
+const Expr *check_borrow(Checker *c, const AstExpr *ast);
+const Expr *check_move(Checker *c, const AstExpr *ast);
+const Expr *check_index(Checker *c, const AstExpr *ast);
+const Expr *check_slicing(Checker *c, const AstExpr *ast);
+
+/* conversions.c */
+
+/* A value of the target type, or null if no conversion fits. */
+const Expr *try_convert(Checker *c, const Expr *expr, const Type *target);
+const Expr *convert(Checker *c, const Expr *expr, const Type *target, Span span);
+/* Converts an argument, with the borrowing and lending that a call does. */
+const Expr *pass_argument(Checker *c, const Expr *expr, const Type *target, const AstArgument *argument);
+/* The type that a hint asks for, looking through references and optionals; null if it asks for another kind.
+ */
+const Type *hint_of_kind(const Type *hint, TypeKind kind);
+const Type *hint_of_nominal(const Type *hint, const Nominal *nominal);
+
+/* expressions.c */
+
+/* A place or a value, not yet converted. */
+const Expr *check_expr(Checker *c, const AstExpr *ast, const Type *hint);
+/* A value of that type. */
+const Expr *expect_expr(Checker *c, const AstExpr *ast, const Type *type);
+/* A value of its own type, which is not `void`. */
+const Expr *infer_expr(Checker *c, const AstExpr *ast);
+/* For the errors inside an expression whose context is faulty. */
+void check_orphan(Checker *c, const AstExpr *ast);
+/* The declaration that the expression names, unless it is no name or a local hides it. */
+Declaration *global_named_by(const Checker *c, const AstExpr *ast);
+/* Whether `Name.member` means a member of the declaration itself. It may be null. */
+bool has_static_members(const Declaration *declaration);
+void check_field_access(Checker *c, const Nominal *nominal, uint32_t field, Span span);
+const Expr *fail_void(Checker *c, Span span);
+
+/* literals.c */
+
+/* Whether it takes its type from its context. */
+bool is_flexible(Checker *c, const AstExpr *ast);
+/* An integer or a character, with or without a `-` before it. */
+bool is_integer_literal(const AstExpr *ast);
+const Expr *check_integer_literal(Checker *c, const AstExpr *ast, const Type *hint);
+const Expr *check_float_literal(Checker *c, const AstExpr *ast, const Type *hint);
+
+/* operators.c */
+
+/* An operand's value, read through references and boxes. */
+const Expr *check_operand(Checker *c, const AstExpr *ast, const Type *hint);
+/* Types two operands that should agree. A flexible one takes the other's type, if that is a number. */
+void check_operand_pair(Checker *c, const AstExpr *left_ast, const AstExpr *right_ast, const Expr **left,
+                        const Expr **right);
+const Expr *check_negation(Checker *c, const AstExpr *ast, const Type *hint);
+const Expr *check_binary(Checker *c, const AstExpr *ast, const Type *hint);
+const Expr *check_cast(Checker *c, const AstExpr *ast);
+/* The right side of `target op= value`. */
+const Expr *check_compound_value(Checker *c, const AstStmt *ast, const Type *target);
+Operator operator_of(BinaryOperator op);
+
+/* inference.c */
+
+/* The type arguments of one use of a generic. Those that are still open are null. */
+typedef struct {
+    Declaration *generic;
+    TypeList arguments;
+} Inference;
+
+/* An argument, a payload or a field's value, and the type that it is declared to have. */
+typedef struct {
+    AstArgument argument;
+    const Type *declared;
+    const Expr *value; /* the outcome */
+} Slot;
+
+typedef enum { SLOTS_OF_CALL, SLOTS_OF_AGGREGATE } SlotUse;
+
+Inference inference_begin(Checker *c, Declaration *generic);
+/* Checks the slots, and binds the open arguments on the way. False if an argument is faulty or stays open. */
+bool infer_slots(Checker *c, Inference *inference, Slot *slots, uint32_t count, SlotUse use, Span span);
+
+/* aggregates.c */
+
+const Expr *check_struct_literal(Checker *c, const AstExpr *ast, const Type *hint);
+/* `member` is `E.V`, and `call` is null if no parentheses follow it. */
+const Expr *check_variant(Checker *c, Declaration *enumeration, const AstExpr *member, const AstExpr *call,
+                          const Type *hint);
+/* `Some(..)`, `Ok(..)` or `Err(..)`. */
+const Expr *check_constructor(Checker *c, const AstExpr *call, const Type *hint);
+const Expr *check_null(Checker *c, Span span, const Type *hint);
+const Expr *check_array_literal(Checker *c, const AstExpr *ast, const Type *hint);
+const Expr *check_repeat(Checker *c, const AstExpr *ast, const Type *hint);
+
+/* calls.c */
+
+typedef struct {
+    Inference inference; /* of the function's declaration */
+    const Expr *receiver;
+    bool is_two_phase;
+} Callee;
+
+const Expr *check_call(Checker *c, const AstExpr *ast, const Type *hint);
+/* A call with only its receiver as an argument so far. No type argument is open. */
+Expr *new_call(Checker *c, Callee callee, Span span);
+/* Borrows or takes the receiver as the method asks, and goes on to the arguments. */
+const Expr *call_method(Checker *c, const AstExpr *ast, Inference inference, const Expr *receiver);
+/* Checks the arguments of a call whose function is known. */
+const Expr *finish_call(Checker *c, const AstExpr *ast, Callee callee);
+/* Checks the arguments of a faulty call, and gives the expression that stands in for it. */
+const Expr *abandon_call(Checker *c, const AstExpr *ast);
+bool check_argument_count(Checker *c, const AstExpr *ast, const char *name, uint32_t expected);
+bool check_no_type_arguments(Checker *c, AstName name, AstTypes arguments);
+/* The method of a struct or an impl, or null. */
+Declaration *find_user_method(const Checker *c, const Type *type, const char *name);
+
+/* library.c */
+
+/* `truncate`, `panic` and the library's other free functions. */
+const Expr *check_library_function(Checker *c, const AstExpr *ast, const Declaration *function);
+/* `Owner.name(..)`, for a built-in type or a namespace. */
+const Expr *check_library_static(Checker *c, const AstExpr *ast, const Declaration *owner, const Type *hint);
+/* Null if the receiver's type has no method of that name. */
+const Expr *check_library_method(Checker *c, const AstExpr *ast, const Expr *receiver);
+/* As `finish_call`, with the rules that the signature of a library method cannot state. */
+const Expr *finish_library_method(Checker *c, const AstExpr *ast, Callee callee);
+/* `base.name`, where the base is no struct. */
+const Expr *check_library_property(Checker *c, const AstExpr *ast, const Expr *base);
+
+/* branches.c */
+
+const Expr *check_if_expression(Checker *c, const AstExpr *ast, const Type *hint);
+const Expr *check_match_expression(Checker *c, const AstExpr *ast, const Type *hint);
+const Expr *check_if_statement(Checker *c, const AstStmt *ast);
+const Expr *check_match_statement(Checker *c, const AstStmt *ast);
+
+/* patterns.c */
+
+/* What the patterns of one match have in common. */
+typedef struct {
+    bool is_by_reference, is_mutable;
+    bool binds, binds_move_type, is_faulty;
+} PatternContext;
+
+/* Declares the bindings too. */
+const Pattern *check_pattern(Checker *c, const AstPattern *ast, const Type *type, PatternContext *context);
+
+/* coverage.c */
+
+/* Reports a value that no arm matches, and each arm that no value reaches. */
+void check_coverage(Checker *c, const Expr *match, Span scrutinee);
+
+/* statements.c */
+
+void begin_body(Checker *c, Body *body, Declaration *declaration, Function *function);
+const Local *declare_local(Checker *c, LocalKind kind, AstName name, const Type *type);
+/* Ends the locals declared since `c->body->scope.count` was `mark`. */
+void leave_scope(Checker *c, uint32_t mark);
+/* Never-typed if it does not complete. */
+const Expr *check_block(Checker *c, const AstBlock *ast);

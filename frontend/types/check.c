@@ -1,0 +1,63 @@
+/* Runs the steps of the second phase, each after those whose results it needs. */
+#include "frontend/types/check.h"
+
+#include "frontend/types/checker.h"
+
+static void check_declarations(Checker *c)
+{
+    LIST_EACH (declaration, &c->declarations)
+        if (!(*declaration)->is_library)
+            resolve_declaration(c, *declaration);
+    LIST_EACH (declaration, &c->declarations)
+        if ((*declaration)->kind == DECLARATION_IMPL)
+            check_impl(c, *declaration);
+    check_main(c);
+    check_containment(c);
+}
+
+/* Loan flow comes last: only the bodies tell which type parameters can carry no loans. */
+static void check_loan_flows(Checker *c)
+{
+    LIST_EACH (declaration, &c->declarations)
+        if ((*declaration)->function)
+            derive_loan_flow(c, *declaration);
+    LIST_EACH (declaration, &c->declarations)
+        if ((*declaration)->required)
+            check_impl_loan_flow(c, *declaration);
+}
+
+Program *check_program(Arena *arena, Map *names, const AstFile *const *files, uint32_t file_count,
+                       Diagnostics *diagnostics)
+{
+    Program *program = ARENA_NEW(arena, Program);
+    program->types = types_create(arena);
+    program->implementations.arena = arena;
+    Checker checker = {
+        .arena = arena,
+        .scratch = arena_create(),
+        .names = names,
+        .diagnostics = diagnostics,
+        .program = program,
+        .types = program->types,
+        .items.arena = arena,
+        .library.arena = arena,
+        .members.arena = arena,
+        .error = type_primitive(program->types, PRIMITIVE_ERROR),
+    };
+    Checker *c = &checker;
+
+    declare_library(c);
+    for (uint32_t i = 0; i < file_count; i++)
+        collect_file(c, files[i]);
+    check_declarations(c);
+    check_constants(c);
+    LIST_EACH (declaration, &c->declarations)
+        if ((*declaration)->function && (*declaration)->function->kind == FUNCTION_DEFINED)
+            check_function_body(c, *declaration);
+    check_bounds(c);
+    check_instances(c);
+    check_loan_flows(c);
+
+    arena_destroy(c->scratch);
+    return program;
+}

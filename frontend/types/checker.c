@@ -1,0 +1,117 @@
+/* What every step of the checker shares: reports, and the tables of names. */
+#include "frontend/types/checker.h"
+
+#include <string.h>
+
+const Type *refuse(Checker *c, DiagnosticCode code, Span span, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    diagnose(c->diagnostics, code, span, "%s", arena_vprintf(c->arena, format, arguments));
+    va_end(arguments);
+    return c->error;
+}
+
+const Type *refuse_unsupported(Checker *c, Span span, const char *what)
+{
+    return refuse(c, ERROR_UNSUPPORTED, span, "%s is not supported yet", what);
+}
+
+const char *show(Checker *c, const Type *type)
+{
+    return type_text(c->arena, type);
+}
+
+const char *plural(uint32_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+const char *intern_name(Checker *c, const char *name)
+{
+    return map_intern(c->names, name, strlen(name));
+}
+
+const Type *primitive(const Checker *c, Primitive which)
+{
+    return type_primitive(c->types, which);
+}
+
+bool is_error(const Type *type)
+{
+    return type->kind == TYPE_ERROR;
+}
+
+bool is_number(const Type *type)
+{
+    return type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT;
+}
+
+bool is_reference_or_slice(const Type *type)
+{
+    return type->kind == TYPE_REFERENCE || type->kind == TYPE_SLICE;
+}
+
+bool names_contain(Names names, const char *name)
+{
+    LIST_EACH (each, &names)
+        if (*each == name)
+            return true;
+    return false;
+}
+
+Declaration *declaration_create(Checker *c, DeclarationKind kind, AstName name)
+{
+    Declaration *declaration = ARENA_NEW(c->arena, Declaration);
+    *declaration = (Declaration){.kind = kind, .name = name.text, .span = name.span};
+    LIST_PUSH(c->arena, &c->declarations, declaration);
+    return declaration;
+}
+
+void *name_get(const Map *map, const char *name)
+{
+    return map_get(map, (const void *)&name, sizeof name);
+}
+
+void name_put(Map *map, const char *name, const void *value)
+{
+    map_put(map, (const void *)&name, sizeof name, value);
+}
+
+Declaration *find_global(const Checker *c, const char *name)
+{
+    Declaration *item = name_get(&c->items, name);
+    return item ? item : name_get(&c->library, name);
+}
+
+typedef struct {
+    const void *owner;
+    const char *name;
+} MemberKey;
+
+const Member *find_member(const Checker *c, const void *owner, const char *name)
+{
+    return map_get(&c->members, &(MemberKey){owner, name}, sizeof(MemberKey));
+}
+
+bool add_member(Checker *c, const void *owner, const char *name, Member member)
+{
+    const Member *other = find_member(c, owner, name);
+    if (!other) {
+        map_put(&c->members, &(MemberKey){owner, name}, sizeof(MemberKey),
+                ARENA_COPY(c->arena, Member, &member, 1));
+        return true;
+    }
+    bool is_earlier = member.span.file == other->span.file && member.span.start < other->span.start;
+    refuse(c, ERROR_REPEATED_MEMBER, is_earlier ? other->span : member.span,
+           "there is already a member named '%s'", name);
+    return false;
+}
+
+TypeList identity_arguments(Checker *c, const Declaration *declaration)
+{
+    TypeList arguments = {0};
+    LIST_EACH (parameter, &declaration->parameters)
+        LIST_PUSH(c->arena, &arguments, type_parameter(c->types, *parameter));
+    return arguments;
+}

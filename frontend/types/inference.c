@@ -1,0 +1,189 @@
+/* Checks arguments, payloads and field values against their declared types, and infers type arguments from
+ * them. A parameter keeps its first binding, and literals wait for the other values. */
+#include "frontend/types/body.h"
+
+Inference inference_begin(Checker *c, Declaration *generic)
+{
+    uint32_t count = generic->parameters.count;
+    return (Inference){generic, {.items = ARENA_ARRAY(c->arena, const Type *, count), .count = count}};
+}
+
+static bool is_open(const Inference *inference, const Type *declared)
+{
+    if (!declared->is_generic)
+        return false;
+    if (declared->kind == TYPE_PARAMETER)
+        return !inference->arguments.items[declared->parameter->index];
+    LIST_EACH (argument, &declared->arguments)
+        if (is_open(inference, *argument))
+            return true;
+    return declared->element && is_open(inference, declared->element);
+}
+
+/* Binds what is open in `declared` to the matching part of `actual`. The error type matches every part. */
+static void unify(Inference *inference, const Type *declared, const Type *actual)
+{
+    if (!declared->is_generic)
+        return;
+    if (declared->kind == TYPE_PARAMETER) {
+        const Type **argument = &inference->arguments.items[declared->parameter->index];
+        if (!*argument && actual->kind != TYPE_VOID && actual->kind != TYPE_NEVER)
+            *argument = actual;
+        return;
+    }
+    bool is_wild = is_error(actual);
+    if (!is_wild && (declared->kind != actual->kind || declared->nominal != actual->nominal))
+        return;
+    if (declared->element)
+        unify(inference, declared->element, is_wild ? actual : actual->element);
+    for (uint32_t i = 0; i < declared->arguments.count; i++)
+        unify(inference, declared->arguments.items[i], is_wild ? actual : actual->arguments.items[i]);
+}
+
+static bool is_indirect(const Type *type)
+{
+    return type->kind == TYPE_REFERENCE || type->kind == TYPE_BOX;
+}
+
+/* Whether a box that is lent for `borrow T` should stand for T itself, and not lend its contents. */
+static bool box_suits(Checker *c, const Type *box, const TypeParameter *parameter)
+{
+    LIST_EACH (bound, &parameter->bounds)
+        LIST_EACH (method, &bound->interface->methods)
+            if (!find_member(c, box, (*method)->name))
+                return false;
+    return !parameter->is_copy;
+}
+
+/* As `unify`, allowing for the conversions that the value may undergo. */
+static void unify_converted(Checker *c, Inference *inference, const Type *declared, const Type *actual)
+{
+    if (declared->kind == TYPE_REFERENCE) {
+        declared = declared->element;
+        if (actual->kind == TYPE_REFERENCE)
+            actual = actual->element;
+        while (declared->kind == TYPE_PARAMETER && actual->kind == TYPE_BOX &&
+               !box_suits(c, actual, declared->parameter))
+            actual = actual->element;
+    }
+    const Type *inner = actual;
+    while (declared->kind != TYPE_PARAMETER && inner->kind != declared->kind && is_indirect(inner))
+        inner = inner->element;
+
+    if (declared->kind == TYPE_SLICE && inner->element)
+        unify(inference, declared->element, inner->element);
+    else if (type_is_optional(declared) && !type_is_optional(inner) && !is_error(inner))
+        unify_converted(c, inference, declared->arguments.items[0], actual);
+    else
+        unify(inference, declared, inner);
+}
+
+/* When a value is checked, if its declared type is still open. */
+typedef enum { TURN_FIRST, TURN_LITERAL, TURN_LAST } Turn;
+
+static Turn turn_of(Checker *c, const AstExpr *ast)
+{
+    ast = without_parentheses(ast);
+    if (ast->kind == AST_EXPR_NULL)
+        return TURN_LAST;
+    if (ast->kind == AST_EXPR_ARRAY)
+        return turn_of(c, ast->elements.items[0]);
+    if (ast->kind == AST_EXPR_REPEAT)
+        return turn_of(c, ast->repeat.value);
+    if (ast->kind != AST_EXPR_CALL)
+        return is_flexible(c, ast) ? TURN_LITERAL : TURN_FIRST;
+
+    const Declaration *callee = global_named_by(c, ast->call.callee);
+    if (!callee || callee->kind != DECLARATION_CONSTRUCTOR)
+        return TURN_FIRST;
+    bool is_some = callee->name == intern_name(c, "Some") && ast->call.arguments.count == 1;
+    return is_some ? turn_of(c, ast->call.arguments.items[0].value) : TURN_LAST;
+}
+
+/* What a call borrows implicitly is expected to be the referent, though branches may give either. */
+static const Type *argument_hint(Checker *c, const AstExpr *ast, const Type *target)
+{
+    if (target->kind != TYPE_REFERENCE || target->is_mutable)
+        return target;
+    ast = without_parentheses(ast);
+    bool has_branches = ast->kind == AST_EXPR_IF || ast->kind == AST_EXPR_MATCH;
+    return has_branches && !is_flexible(c, ast) && !type_is_optional(target->element) ? NULL
+                                                                                      : target->element;
+}
+
+static const Expr *convert_slot(Checker *c, const Slot *slot, const Expr *expr, const Type *target,
+                                SlotUse use)
+{
+    if (use == SLOTS_OF_CALL || slot->argument.is_mutable)
+        return pass_argument(c, expr, target, &slot->argument);
+    return convert(c, expr, target, slot->argument.span);
+}
+
+static const Expr *check_closed_slot(Checker *c, const Inference *inference, const Slot *slot, SlotUse use)
+{
+    const AstExpr *ast = slot->argument.value;
+    const Type *target = type_substitute(c->types, slot->declared, inference->arguments);
+    const Expr *expr = check_expr(c, ast, use == SLOTS_OF_CALL ? argument_hint(c, ast, target) : target);
+    if (inference->generic->is_library && slot->declared->nominal == c->system_heap &&
+        !try_convert(c, expr, target))
+        return FAIL(c, ERROR_NOT_ALLOCATOR, ast->span, "'%s' is not an allocator", show(c, expr->type));
+    return convert_slot(c, slot, expr, target, use);
+}
+
+/* Null if the value tells nothing of its type. */
+static const Expr *check_open_slot(Checker *c, Inference *inference, const Slot *slot, SlotUse use)
+{
+    const AstExpr *ast = slot->argument.value;
+    if (without_parentheses(ast)->kind == AST_EXPR_NULL && type_is_optional(slot->declared))
+        return NULL;
+    const Expr *expr = check_expr(c, ast, NULL);
+    unify_converted(c, inference, slot->declared, expr->type);
+    if (!is_open(inference, slot->declared))
+        return convert_slot(c, slot, expr, type_substitute(c->types, slot->declared, inference->arguments),
+                            use);
+    if (expr->type->kind == TYPE_NEVER)
+        return NULL;
+
+    unify(inference, slot->declared, c->error);
+    if (expr->type->kind == TYPE_VOID)
+        return fail_void(c, ast->span);
+    return fail_mismatch(c, slot->argument.span, slot->declared, expr->type);
+}
+
+static bool check_all_bound(Checker *c, const Inference *inference, const Slot *slots, uint32_t count,
+                            Span span)
+{
+    const Declaration *generic = inference->generic;
+    const TypeParameter *open = NULL;
+    for (uint32_t i = inference->arguments.count; i-- > 0;) {
+        if (!inference->arguments.items[i])
+            open = generic->parameters.items[i];
+        else if (is_error(inference->arguments.items[i]))
+            return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (open && is_error(slots[i].declared))
+            return false;
+        if (!open && !slots[i].value)
+            open = generic->parameters.items[0];
+    }
+    if (open)
+        refuse(c, ERROR_NOT_INFERABLE, span,
+               "the type argument '%s' of '%s' cannot be inferred; write it out", open->name, generic->name);
+    return !open;
+}
+
+bool infer_slots(Checker *c, Inference *inference, Slot *slots, uint32_t count, SlotUse use, Span span)
+{
+    for (Turn turn = TURN_FIRST; turn <= TURN_LAST; turn++) {
+        for (Slot *slot = slots; slot < slots + count; slot++) {
+            if (slot->value)
+                continue;
+            if (!is_open(inference, slot->declared))
+                slot->value = check_closed_slot(c, inference, slot, use);
+            else if (turn_of(c, slot->argument.value) == turn)
+                slot->value = check_open_slot(c, inference, slot, use);
+        }
+    }
+    return check_all_bound(c, inference, slots, count, span);
+}
