@@ -2,6 +2,7 @@
 #include "frontend/frontend.h"
 
 #include "frontend/flow/build.h"
+#include "frontend/ownership/borrows.h"
 #include "frontend/ownership/drops.h"
 #include "frontend/syntax/parse.h"
 #include "frontend/types/check.h"
@@ -9,10 +10,13 @@
 static const FlowFunction *const *check_bodies(Arena *arena, const Program *program, Diagnostics *diagnostics)
 {
     const FlowFunction **bodies = ARENA_ARRAY(arena, const FlowFunction *, program->functions.count);
+    const Conduits conduits = conduits_find(arena, program);
     Arena *scratch = arena_create();
     LIST_EACH (function, &program->functions) {
         FlowFunction *body = flow_build(arena, scratch, program->types, *function);
         drops_elaborate(moves_check(scratch, body, diagnostics));
+        arena_clear(scratch);
+        borrows_check(scratch, body, conduits, diagnostics);
         bodies[(*function)->id] = body;
         arena_clear(scratch);
     }

@@ -1,0 +1,75 @@
+/* The loans of a function, and the locals that may hold each, at any point. */
+#pragma once
+
+#include "frontend/ownership/accesses.h"
+#include "frontend/ownership/conduits.h"
+#include "frontend/ownership/sets.h"
+
+/* Borrowing through a shared reference makes no loan, since nothing could break it. */
+typedef struct {
+    const FlowPlace *place; /* null for a stand-in */
+    Span span;
+    bool is_mutable;
+    uint32_t indirect_depth; /* of the place's last step through a reference or slice; 0 if it has none */
+} Loan;
+
+/* A set of loans that a local holds. A parameter's starts out with a stand-in for whatever the caller lent,
+ * and the stand-in's number as a loan is the holding's. */
+typedef struct {
+    uint32_t n;
+} Holding;
+
+static inline Holding holding_of(const FlowLocal *local, LoanSet set)
+{
+    return (Holding){local->id * 2 + set};
+}
+
+/* Where a value's loans are. The two are the same unless it is a reference that keeps two sets apart. */
+typedef struct {
+    Holding own, referent;
+} Holdings;
+
+/* The loans of `value` are stored in something that a mutable loan in `through` refers to. */
+typedef struct {
+    Holdings value, through;
+    Span span;
+
+    /* No statement asks for it: a callee or a destructor could move the loans of a conduit into what it
+     * refers to. The references that it does so through stay where they are. */
+    bool is_internal;
+    Set followed; /* the loans in `through` that are dealt with */
+} LoanStore;
+
+typedef struct {
+    Arena *arena;
+    FlowFunction *function;
+    Conduits conduits;
+    Sets *sets; /* for loans and for locals */
+
+    LIST(Loan) all;
+    Set **made;                     /* by block and step: the loan that it makes, if any */
+    Set *of_root;                   /* by local: the loans of places in it or reached from it */
+    Set *beyond;                    /* by place: the loans that go through it and then through a reference */
+    Set mutable, direct, stand_ins; /* a direct loan is of a local's own storage */
+    Set receptive;                  /* the mutable loans of places that may hold loans */
+
+    /* `holders_find` fills these. */
+    Set *held; /* by Holding */
+    LIST(LoanStore) stores;
+} Loans;
+
+Loans *loans_gather(Arena *arena, FlowFunction *function, Conduits conduits);
+
+/* Spreads the loans to all that may hold them. Marks the lendings that end with their call. */
+void holders_find(Loans *loans);
+
+/* Whether a value of the type keeps its own loans apart from those of its referent. */
+bool has_two_sets(const Type *type);
+
+/* Where the loans of a value read from the place are. */
+Holdings holdings_at(const FlowPlace *place);
+
+Set loans_in(const Loans *loans, Holdings holdings);
+
+/* The depth of the place's last step through a reference, slice or view; 0 if it has none. */
+uint32_t indirect_depth(const FlowPlace *place);
