@@ -122,7 +122,7 @@ static void note(Draft *draft, NoteKind kind, Place place, ValueId value)
     LIST_PUSH(draft->arena, &draft->notes.items[block.n], (PathNote){kind, position, place, value});
 }
 
-Place place_root(Draft *draft, ValueId address, const char *name)
+Place place_at_root(Draft *draft, ValueId address, const char *name)
 {
     const Place place = {.address = address, .path = add_path(draft, type_of(draft, address)->element, name)};
     place_reload(draft, place);

@@ -92,7 +92,7 @@ void name_value(Draft *draft, ValueId value, const char *name);
 /* Places. */
 
 /* Starts to follow what `address` points to. Nothing else may be followed there. */
-Place place_root(Draft *draft, ValueId address, const char *name);
+Place place_at_root(Draft *draft, ValueId address, const char *name);
 Place place_slot(Draft *draft, const MirType *type, const char *name);
 Place place_field(Draft *draft, Place whole, uint32_t field);
 Place place_payload(Draft *draft, Place whole, uint32_t variant, uint32_t field);

@@ -204,7 +204,7 @@ void lower_destructor(Lowering *l, const Instance *instance)
         place_loop_label(draft, &tail.top);
         destroy_box(l, tail.current, type, &tail);
     } else {
-        spell_out(l, place_root(draft, parameter->value, NULL), type, NULL);
+        spell_out(l, place_at_root(draft, parameter->value, NULL), type, NULL);
     }
     if (is_reachable(draft))
         emit_return(l, instance, NULL, (ValueId){0});

@@ -123,7 +123,7 @@ static void give_after(const Expansion *e, Inst inst, const ValueId *operands, u
     give(e, (ValueId){0});
 }
 
-void check_index(const Expansion *e, const Operand *index, ValueId length, const char *length_text)
+void emit_index_check(const Expansion *e, const Operand *index, ValueId length, const char *length_text)
 {
     const Site *site =
         check_site(e->l, SITE_BOUNDS, e->span, source_text(e->l, index->span), length_text, NULL);
@@ -152,7 +152,7 @@ static void expand_swap(const Expansion *e)
     const Run run = run_of(e, 0);
     Place elements[2];
     for (uint32_t i = 0; i < 2; i++) {
-        check_index(e, &e->arguments[i + 1], run.length, length_text(e->l, e->arguments[0].span));
+        emit_index_check(e, &e->arguments[i + 1], run.length, length_text(e->l, e->arguments[0].span));
         elements[i] = place_behind(draft, emit_element(draft, run.data, argument(e, i + 1)));
     }
     const ValueId first = place_read(draft, elements[0]);

@@ -24,7 +24,7 @@ void give(const Expansion *e, ValueId value);
 void give_variant(const Expansion *e, uint32_t variant, ValueId payload_or_none);
 
 /* A check at the call that `index < length`. */
-void check_index(const Expansion *e, const Operand *index, ValueId length, const char *length_text);
+void emit_index_check(const Expansion *e, const Operand *index, ValueId length, const char *length_text);
 
 /* The number as the i64, u64, f32 or f64 that the runtime takes. `choices` has its calls in that order. */
 RuntimeCall runtime_for_number(const Expansion *e, ValueId *number, const RuntimeCall choices[4]);

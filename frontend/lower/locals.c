@@ -181,7 +181,7 @@ static void bind(Frame *frame, const FlowLocal *local, Operand value, bool is_br
         referent.path && !referent.in_enum && (is_brief || !referent.path->can_be_repointed);
     name_value(frame->draft, value.value, local_name(local));
     if (value.type->kind == TYPE_REFERENCE && !keeps_path)
-        value.referent = place_root(frame->draft, release(frame->l, &value), local_name(local));
+        value.referent = place_at_root(frame->draft, release(frame->l, &value), local_name(local));
     frame->bindings[local->id].value = value;
 }
 

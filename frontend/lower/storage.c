@@ -193,8 +193,8 @@ void expand_insert(const Expansion *e)
     const ValueId at = e->arguments[1].value;
     const ValueId one = emit_length(draft, 1);
     const char *length = length_text(e->l, e->arguments->span);
-    check_index(e, &e->arguments[1], EMIT(draft, OP_ADD, draft->types->u64, v.length, one),
-                length ? arena_printf(e->l->program->arena, "%s + 1", length) : NULL);
+    emit_index_check(e, &e->arguments[1], EMIT(draft, OP_ADD, draft->types->u64, v.length, one),
+                     length ? arena_printf(e->l->program->arena, "%s + 1", length) : NULL);
     reserve(&v, one);
     shift(&v, at, sum(draft, at, one));
     store_operand(e->l, element_at(&v, at), &e->arguments[2], false);
@@ -257,7 +257,7 @@ void expand_remove(const Expansion *e)
     Draft *draft = e->draft;
     const Vector v = receiver(e);
     const ValueId at = e->arguments[1].value;
-    check_index(e, &e->arguments[1], v.length, length_text(e->l, e->arguments->span));
+    emit_index_check(e, &e->arguments[1], v.length, length_text(e->l, e->arguments->span));
     const ValueId one = emit_length(draft, 1);
     const ValueId last = difference(draft, v.length, one);
     const Place gap = element_at(&v, at);
