@@ -20,7 +20,7 @@ struct Body {
     Function *function;
     Map locals;             /* from a name to the visible Local */
     LIST(ScopeEntry) scope; /* in order of declaration */
-    Map flexible;           /* from a binary AstExpr to its answer, so that long chains are walked once */
+    Map flexible; /* from an AstExpr with parts to its answer, so that long chains are walked once */
     EnclosingLoop *loop;
     bool is_in_defer;
     bool is_in_constant; /* where other constants are named, not replaced by their values */

@@ -128,11 +128,9 @@ const Expr *call_method(Checker *c, const AstExpr *ast, Inference inference, con
     Callee callee = {.inference = inference, .is_two_phase = wanted->is_mutable && is_named_place(receiver)};
     if (wanted->kind == TYPE_REFERENCE)
         callee.receiver = borrow_place(c, as_place(c, receiver), wanted->is_mutable, span);
-    else if (wanted->kind == TYPE_SLICE || wanted->kind == TYPE_STRING_VIEW)
-        callee.receiver = expr_is_place(receiver) || receiver->type->is_mutable != wanted->is_mutable ||
-                                  receiver->type->kind != wanted->kind
-                              ? view_place(c, as_place(c, receiver), wanted->is_mutable, span)
-                              : receiver;
+    else if (wanted->element &&
+             (wanted->kind != receiver->type->kind || wanted->is_mutable != receiver->type->is_mutable))
+        callee.receiver = view_place(c, as_place(c, receiver), wanted->is_mutable, span);
     else
         callee.receiver = as_value(c, receiver);
     if (is_faulty(callee.receiver))
@@ -194,9 +192,21 @@ static const Expr *check_method_call(Checker *c, const AstExpr *ast)
     return abandon_call(c, ast);
 }
 
+static bool names_type_parameter(const Checker *c, const AstExpr *ast)
+{
+    return ast->kind == AST_EXPR_NAME && !name_get(&c->body->locals, ast->name.name.text) &&
+           find_type_parameter(c, ast->name.name.text);
+}
+
 static const Expr *check_member_call(Checker *c, const AstExpr *ast, const Type *hint)
 {
-    Declaration *owner = global_named_by(c, ast->call.callee->member.base);
+    const AstExpr *base = ast->call.callee->member.base;
+    if (names_type_parameter(c, base)) {
+        refuse(c, ERROR_NO_MEMBERS, ast->call.callee->member.name.span,
+               "a type parameter has no static functions");
+        return abandon_call(c, ast);
+    }
+    Declaration *owner = global_named_by(c, base);
     if (!has_static_members(owner))
         return check_method_call(c, ast);
     if (!owner->nominal)

@@ -97,15 +97,14 @@ const Member *find_member(const Checker *c, const void *owner, const char *name)
 bool add_member(Checker *c, const void *owner, const char *name, Member member)
 {
     const Member *other = find_member(c, owner, name);
-    if (!other) {
+    bool is_first = !other || (member.span.file == other->span.file && member.span.start < other->span.start);
+    if (other)
+        refuse(c, ERROR_REPEATED_MEMBER, is_first ? other->span : member.span,
+               "there is already a member named '%s'", name);
+    if (is_first)
         map_put(&c->members, &(MemberKey){owner, name}, sizeof(MemberKey),
                 ARENA_COPY(c->arena, Member, &member, 1));
-        return true;
-    }
-    bool is_earlier = member.span.file == other->span.file && member.span.start < other->span.start;
-    refuse(c, ERROR_REPEATED_MEMBER, is_earlier ? other->span : member.span,
-           "there is already a member named '%s'", name);
-    return false;
+    return is_first;
 }
 
 TypeList identity_arguments(Checker *c, const Declaration *declaration)

@@ -128,7 +128,8 @@ void name_put(Map *map, const char *name, const void *value);
 /* One of the package's items, or else of the library; or null. */
 Declaration *find_global(const Checker *c, const char *name);
 const Member *find_member(const Checker *c, const void *owner, const char *name);
-/* False, with an error at the later of the two, if the name is taken. */
+/* Of two with one name the earlier in the source wins, and the later is an error. Returns whether this won.
+ */
 bool add_member(Checker *c, const void *owner, const char *name, Member member);
 /* The declaration's own type parameters, as type arguments. */
 TypeList identity_arguments(Checker *c, const Declaration *declaration);

@@ -76,6 +76,13 @@ static bool is_same_signature(Checker *c, const Function *defined, const Functio
     return is_same_type(c, defined->result, required->result, arguments);
 }
 
+/* A program's own method wins over these. */
+static bool is_extension(Intrinsic intrinsic)
+{
+    return (intrinsic >= INTRINSIC_INTEGER_MIN && intrinsic <= INTRINSIC_INTEGER_ABS) ||
+           (intrinsic >= INTRINSIC_VECTOR_RESIZE && intrinsic <= INTRINSIC_VECTOR_SWAP_REMOVE);
+}
+
 static void add_method(Checker *c, const Type *target, Declaration *method)
 {
     const Member *own = target->kind == TYPE_STRUCT ? find_member(c, target->nominal, method->name) : NULL;
@@ -83,7 +90,7 @@ static void add_method(Checker *c, const Type *target, Declaration *method)
     if (own)
         refuse(c, ERROR_REPEATED_MEMBER, own->span, "an impl also gives '%s' a member named '%s'",
                show(c, target), method->name);
-    else if (built_in)
+    else if (built_in && !is_extension(built_in->function->intrinsic))
         refuse(c, ERROR_REPEATED_MEMBER, method->span, "'%s' has a built-in method named '%s'",
                show(c, target), method->name);
     else

@@ -14,6 +14,9 @@ typedef struct {
     Map instances, layouts;
     LIST(const void *) key;
     uint32_t nested_count; /* of the instances that other instances ask for */
+
+    /* The uses that led to the instance being visited. */
+    LIST(const Instantiation *) chain;
 } Search;
 
 static Instance *find_instance(Search *s, const Declaration *generic, TypeList arguments)
@@ -32,8 +35,19 @@ static Instance *find_instance(Search *s, const Declaration *generic, TypeList a
     return instance;
 }
 
-static bool refuse_instance(Search *s, const Instantiation *use, int limit, const char *excess)
+/* A recursive use is to blame, if there is one, and not whatever happened to cross the limit. */
+static const Instantiation *culprit(Search *s, const Instantiation *last)
 {
+    for (uint32_t later = s->chain.count; later-- > 0;)
+        for (uint32_t earlier = 0; earlier < later; earlier++)
+            if (s->chain.items[earlier]->generic == s->chain.items[later]->generic)
+                return s->chain.items[later];
+    return last;
+}
+
+static bool refuse_instance(Search *s, const Instantiation *last, int limit, const char *excess)
+{
+    const Instantiation *use = culprit(s, last);
     refuse(s->checker, ERROR_INSTANTIATION_TOO_DEEP, use->span,
            "instantiating '%s' here takes more than %d %s", use->generic->name, limit, excess);
     return false;
@@ -60,7 +74,10 @@ static bool follow(Search *s, const Instantiation *use, TypeList outer, Instance
     if (instance->state == SEARCH_UNSEEN && depth < MAX_DEPTH) {
         if (depth > 0 && ++s->nested_count > MAX_INSTANCES)
             return refuse_instance(s, use, MAX_INSTANCES, "instances in all");
-        if (!visit(s, use->generic, arguments, instance, depth + 1))
+        LIST_PUSH(s->checker->scratch, &s->chain, use);
+        bool is_finite = visit(s, use->generic, arguments, instance, depth + 1);
+        s->chain.count--;
+        if (!is_finite)
             return false;
     }
     if (instance->state == SEARCH_UNSEEN || depth + instance->height > MAX_DEPTH)

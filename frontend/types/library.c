@@ -169,12 +169,7 @@ const Expr *check_library_static(Checker *c, const AstExpr *ast, const Declarati
         return abandon_call(c, ast);
     if (type)
         callee.inference = infer_from_owner(c, function, type);
-    const Expr *call = finish_call(c, ast, callee);
-    if (is_faulty(call) || owner->built_in != TYPE_BOX)
-        return call;
-    const Expr *contents = LIST_LAST(&call->call.arguments);
-    return is_error(require_unscoped(c, contents->type, contents->span, "a box")) ? error_expr(c, ast->span)
-                                                                                  : call;
+    return finish_call(c, ast, callee);
 }
 
 static const Expr *check_view_method(Checker *c, const AstExpr *ast, const Expr *receiver, bool is_mutable)
@@ -259,8 +254,8 @@ const Expr *check_library_property(Checker *c, const AstExpr *ast, const Expr *b
     if (refuse_if_planned(c, intrinsic_owner(type->kind), name))
         return error_expr(c, ast->span);
     if (find_library_method(c, type, name.text))
-        return FAIL(c, type->element ? ERROR_UNKNOWN_FIELD : ERROR_NOT_CALLABLE_OR_VALUE, name.span,
-                    "'%s' is a method, and must be called", name.text);
+        return FAIL(c, ERROR_NOT_CALLABLE_OR_VALUE, name.span, "'%s' is a method, and must be called",
+                    name.text);
     return FAIL(c, type->element ? ERROR_UNKNOWN_FIELD : ERROR_NO_MEMBERS, name.span,
                 "'%s' has no field '%s'", show(c, type), name.text);
 }

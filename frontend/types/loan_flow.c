@@ -20,6 +20,7 @@ typedef struct {
     Function *function;
     FlowNames *parameters;
     FlowNames result;
+    LIST(uint32_t) targets; /* the parameters into which loans can be stored */
     bool is_refused;
 } Signature;
 
@@ -143,6 +144,8 @@ static void name_parameters(Signature *s)
         bool is_own_unnamed = names->has_two_sets ? names->own.count == 0 : !names->is_written;
         if (local->type->is_scoped && is_own_unnamed)
             add_name(s, &names->own, arena_printf(s->checker->scratch, "%u", i));
+        if (local->type->is_mutable && names->referent.count)
+            LIST_PUSH(s->checker->scratch, &s->targets, i);
     }
 }
 
@@ -184,13 +187,21 @@ static void add_implied_source(Signature *s, Span span)
                        "the result is scoped, but there is no scoped parameter for it to borrow from");
 }
 
+/* A name that the result has only from what a mutable source holds does not make a source of its own. */
 static void check_mutable_sources(Signature *s, Span span)
 {
+    Names held = {0}, sources = {0};
+    LIST_EACH (target, &s->targets)
+        add_names(s, &held, s->parameters[*target].referent);
+    LIST_EACH (name, &s->result.own)
+        if (!names_contain(held, *name))
+            add_name(s, &sources, *name);
+
     for (uint32_t i = 0; i < s->function->parameter_count; i++) {
         const Local *local = s->function->locals.items[i];
         bool is_shared = (is_reference_or_slice(local->type) && !local->type->is_mutable) ||
                          local->type->kind == TYPE_STRING_VIEW;
-        if (is_shared && share_a_name(s->parameters[i].own, s->result.own))
+        if (is_shared && share_a_name(s->parameters[i].own, sources))
             refuse_sources(s, span,
                            arena_printf(s->checker->arena,
                                         "a mutable result cannot borrow from '%s', which is shared",
@@ -237,11 +248,10 @@ static void add_flows_from(Signature *s, uint32_t parameter, LoanSet set)
     if (flows(names, set, s->result.referent))
         LIST_PUSH(arena, &function->result_flows, (ResultFlow){parameter, set, LOANS_REFERENT});
 
-    for (uint32_t target = 0; target < function->parameter_count; target++) {
-        bool is_itself = target == parameter && set == LOANS_REFERENT;
-        if (!is_itself && function->locals.items[target]->type->is_mutable &&
-            flows(names, set, s->parameters[target].referent))
-            LIST_PUSH(arena, &function->store_flows, (StoreFlow){parameter, set, target});
+    LIST_EACH (target, &s->targets) {
+        bool is_itself = *target == parameter && set == LOANS_REFERENT;
+        if (!is_itself && flows(names, set, s->parameters[*target].referent))
+            LIST_PUSH(arena, &function->store_flows, (StoreFlow){parameter, set, *target});
     }
 }
 

@@ -174,7 +174,13 @@ static const Type *range_type(Checker *c, const AstStmt *ast, const Expr *low, c
 static const Stmt *check_for_range(Checker *c, const AstStmt *ast)
 {
     Stmt *stmt = new_statement(c, STMT_FOR_RANGE, ast->span);
-    check_operand_pair(c, ast->for_loop.source, ast->for_loop.high, &stmt->range.low, &stmt->range.high);
+    const AstExpr *low = ast->for_loop.source, *high = ast->for_loop.high;
+    if (is_flexible(c, low) && is_flexible(c, high)) {
+        stmt->range.low = expect_expr(c, low, primitive(c, PRIMITIVE_I32));
+        stmt->range.high = expect_expr(c, high, primitive(c, PRIMITIVE_I32));
+    } else {
+        check_operand_pair(c, low, high, &stmt->range.low, &stmt->range.high);
+    }
     const Type *type = range_type(c, ast, stmt->range.low, stmt->range.high);
     stmt->range.body = check_for_body(c, ast, type, &stmt->range.variable);
     return stmt;
