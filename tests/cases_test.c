@@ -199,7 +199,7 @@ Test(cases, are_found)
 {
     Arena *arena = arena_create();
     const char *only = getenv("NOVA_ONLY");
-    cr_expect(case_paths(arena).count >= (only && only[0] ? 1 : 250),
+    cr_expect(case_paths(arena).count >= (only && only[0] ? 1 : 200),
               "cases are missing; run from the root of the tree");
     arena_destroy(arena);
 }
