@@ -16,7 +16,6 @@ typedef struct {
     uint32_t loan;
     const FlowBlock *block;
     uint32_t step; /* the first at which a holder could be used */
-    Set holders;
 } Clash;
 
 typedef struct {
@@ -30,8 +29,9 @@ typedef struct {
     Accesses accesses; /* scratch */
 } Checker;
 
-static Set loans_kept_live(Checker *c, Set holders)
+static Set loans_kept_live(Checker *c, const FlowBlock *block, uint32_t step)
 {
+    const Set holders = c->liveness->live[block->id][step];
     return set_union(c->loans->sets, set_image(&c->liveness->held, holders), c->stored_for_caller);
 }
 
@@ -55,8 +55,7 @@ static Set transfer(void *context, const FlowBlock *block, Set reaching)
         reaching = reaching_after(c, block, step, reaching);
     }
     if (block->exit.kind == EXIT_JUMP && block->exit.targets[0]->id <= block->id)
-        reaching =
-            set_intersection(c->loans->sets, reaching, loans_kept_live(c, c->liveness->at_end[block->id]));
+        reaching = set_intersection(c->loans->sets, reaching, loans_kept_live(c, block, step_count(block)));
     return reaching;
 }
 
@@ -116,8 +115,8 @@ static void judge(Checker *c, Clash clash, Set reaching)
         suspects = set_intersection(sets, suspects, loans->mutable);
     if (set_is_empty(suspects))
         return;
-    suspects =
-        set_intersection(sets, set_intersection(sets, suspects, loans_kept_live(c, clash.holders)), reaching);
+    suspects = set_intersection(
+        sets, set_intersection(sets, suspects, loans_kept_live(c, clash.block, clash.step)), reaching);
     if (access->kind == ACCESS_END)
         set_include(sets, &c->outlived, suspects);
 
@@ -139,18 +138,12 @@ static bool sets_scoped_result(const FlowFunction *function, const FlowStatement
 static void check_block(Checker *c, const FlowBlock *block, Set reaching)
 {
     const Loans *loans = c->loans;
-    Set *live = ARENA_ARRAY(loans->arena, Set, step_count(block) + 1); /* before each step */
-    live[step_count(block)] = c->liveness->at_end[block->id];
-    for (uint32_t step = step_count(block); step-- > 0;)
-        live[step] = liveness_before(c->liveness, block, step, live[step + 1]);
-
     for (uint32_t step = 0; step < step_count(block); step++) {
         accesses_of_step(loans->arena, &c->accesses, loans->function, block, step);
         LIST_EACH (access, &c->accesses) {
             /* A write comes after its value has used what it needs. */
             const uint32_t point = access->kind == ACCESS_WRITE ? step + 1 : step;
-            judge(c, (Clash){.access = *access, .block = block, .step = point, .holders = live[point]},
-                  reaching);
+            judge(c, (Clash){.access = *access, .block = block, .step = point}, reaching);
         }
         if (step < block->statements.count &&
             sets_scoped_result(loans->function, &block->statements.items[step]))
@@ -197,8 +190,7 @@ static void report(Checker *c, const Clash *clash, Diagnostics *diagnostics)
     diagnose_note(diagnostics, loan->span, "%s is borrowed here", place_text(loans->arena, loan->place));
 
     bool is_drop;
-    const Span use =
-        liveness_next_use(c->liveness, clash->block, clash->step, clash->holders, clash->loan, &is_drop);
+    const Span use = liveness_next_use(c->liveness, clash->block, clash->step, clash->loan, &is_drop);
     if (use.file)
         diagnose_note(diagnostics, use, "%s",
                       is_drop ? "a destructor may use the loan here" : "the loan is used later, here");

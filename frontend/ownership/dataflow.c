@@ -35,7 +35,7 @@ Set *dataflow_forward(Dataflow problem, Set at_entry)
     return solve(problem, true, at_entry);
 }
 
-Set *dataflow_backward(Dataflow problem)
+void dataflow_backward(Dataflow problem)
 {
-    return solve(problem, false, (Set){0});
+    solve(problem, false, (Set){0});
 }

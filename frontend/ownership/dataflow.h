@@ -17,5 +17,5 @@ typedef struct {
 /* The set at the start of each block, by its id. */
 Set *dataflow_forward(Dataflow problem, Set at_entry);
 
-/* The set at the end of each block, by its id. */
-Set *dataflow_backward(Dataflow problem);
+/* The transfer function keeps what it needs: its last call for a block has the final set at the end. */
+void dataflow_backward(Dataflow problem);

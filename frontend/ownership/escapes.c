@@ -131,7 +131,9 @@ Set escapes_check_results(const Loans *loans, const ResultSite *sites, uint32_t 
         const Set local = set_intersection(
             sets, set_intersection(sets, loans_in(loans, value), site->reaching), loans->direct);
         Set foreign = set_intersection(sets, loans->held[value.own.n], not_own);
-        if (has_two_sets(statement->place->type))
+
+        /* A referent that is scoped only through type parameters can hold no loans but theirs. */
+        if (has_two_sets(statement->place->type) && statement->place->type->element->is_scoped)
             set_include(sets, &foreign, set_intersection(sets, loans->held[value.referent.n], not_referent));
 
         if (!set_is_empty(local)) {

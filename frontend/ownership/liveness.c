@@ -1,5 +1,5 @@
-/* A holder is live where it may be used before it is overwritten. Drops are elaborated by now, so a value
- * that is surely moved is not kept live by its drop. */
+/* A holder is live where it may have a value, and may be used before it is overwritten. The first matters
+ * for a drop behind a flag, which is no use on the paths where the flag is false. */
 #include "frontend/ownership/liveness.h"
 
 #include "frontend/ownership/dataflow.h"
@@ -27,29 +27,79 @@ static bool uses_root(const Liveness *liveness, const Access *access)
     return false;
 }
 
-Set liveness_before(Liveness *liveness, const FlowBlock *block, uint32_t step, Set after)
+static bool is_whole(const Access *access, AccessKind kind)
 {
-    const Loans *loans = liveness->loans;
-    Set live = after;
-    accesses_of_step(loans->arena, &liveness->accesses, loans->function, block, step);
-    for (uint32_t i = liveness->accesses.count; i-- > 0;) {
-        const Access *access = &liveness->accesses.items[i];
-        const FlowLocal *root = access->place->root;
-        if (!is_holder(liveness, root))
-            continue;
-        if (uses_root(liveness, access))
-            live = set_union(loans->sets, live, set_of(loans->sets, root->id));
-        else if (access->kind == ACCESS_END || (access->kind == ACCESS_WRITE && !access->place->base))
-            live = set_difference(loans->sets, live, set_of(loans->sets, root->id));
-    }
-    return live;
+    return access->kind == kind && !access->place->base;
 }
 
-static Set transfer(void *context, const FlowBlock *block, Set live)
+static Set with_root(const Liveness *liveness, Set holders, const Access *access, bool is_member)
 {
-    for (uint32_t step = step_count(block); step-- > 0;)
-        live = liveness_before(context, block, step, live);
-    return live;
+    const FlowLocal *root = access->place->root;
+    if (!is_holder(liveness, root))
+        return holders;
+    Sets *sets = liveness->loans->sets;
+    return (is_member ? set_union : set_difference)(sets, holders, set_of(sets, root->id));
+}
+
+static void list_accesses(Liveness *liveness, const FlowBlock *block, uint32_t step)
+{
+    accesses_of_step(liveness->loans->arena, &liveness->accesses, liveness->loans->function, block, step);
+}
+
+/* Records, for each step, the holders that may be used from there on. */
+static Set transfer_used(void *context, const FlowBlock *block, Set used)
+{
+    Liveness *liveness = context;
+    Set *points = liveness->live[block->id];
+    points[step_count(block)] = used;
+    for (uint32_t step = step_count(block); step-- > 0;) {
+        list_accesses(liveness, block, step);
+        for (uint32_t i = liveness->accesses.count; i-- > 0;) {
+            const Access *access = &liveness->accesses.items[i];
+            if (uses_root(liveness, access))
+                used = with_root(liveness, used, access, true);
+            else if (is_whole(access, ACCESS_END) || is_whole(access, ACCESS_WRITE))
+                used = with_root(liveness, used, access, false);
+        }
+        points[step] = used;
+    }
+    return used;
+}
+
+/* A holder that nothing will use is left out, which keeps these sets small. */
+static Set filled_after(Liveness *liveness, const FlowBlock *block, uint32_t step, Set filled)
+{
+    list_accesses(liveness, block, step);
+    LIST_EACH (access, &liveness->accesses)
+        if (is_whole(access, ACCESS_WRITE))
+            filled = with_root(liveness, filled, access, true);
+        else if (is_whole(access, ACCESS_END) || is_whole(access, ACCESS_MOVE))
+            filled = with_root(liveness, filled, access, false);
+    return set_intersection(liveness->loans->sets, filled, liveness->live[block->id][step + 1]);
+}
+
+static Set transfer_filled(void *context, const FlowBlock *block, Set filled)
+{
+    for (uint32_t step = 0; step < step_count(block); step++)
+        filled = filled_after(context, block, step, filled);
+    return filled;
+}
+
+static void keep_only_filled(Liveness *liveness)
+{
+    const Loans *loans = liveness->loans;
+    Set parameters = {0};
+    for (uint32_t i = 0; i < loans->function->function->parameter_count; i++)
+        set_include(loans->sets, &parameters, set_of(loans->sets, i));
+    const Set *at_start = dataflow_forward(
+        (Dataflow){loans->arena, loans->sets, loans->function, transfer_filled, liveness}, parameters);
+
+    LIST_EACH (block, &loans->function->blocks) {
+        Set *points = liveness->live[(*block)->id];
+        points[0] = set_intersection(loans->sets, points[0], at_start[(*block)->id]);
+        for (uint32_t step = 0; step < step_count(*block); step++)
+            points[step + 1] = filled_after(liveness, *block, step, points[step]);
+    }
 }
 
 Liveness *liveness_find(const Loans *loans)
@@ -62,7 +112,11 @@ Liveness *liveness_find(const Loans *loans)
 
     Liveness *liveness = ARENA_NEW(loans->arena, Liveness);
     *liveness = (Liveness){.loans = loans, .held = {loans->sets, held, {.arena = loans->arena}}};
-    liveness->at_end = dataflow_backward((Dataflow){loans->arena, loans->sets, function, transfer, liveness});
+    liveness->live = ARENA_ARRAY(loans->arena, Set *, function->blocks.count);
+    LIST_EACH (block, &function->blocks)
+        liveness->live[(*block)->id] = ARENA_ARRAY(loans->arena, Set, step_count(*block) + 1);
+    dataflow_backward((Dataflow){loans->arena, loans->sets, function, transfer_used, liveness});
+    keep_only_filled(liveness);
     return liveness;
 }
 
@@ -70,7 +124,7 @@ static const Access *use_in_step(Liveness *liveness, const FlowBlock *block, uin
                                  uint32_t loan)
 {
     const Loans *loans = liveness->loans;
-    accesses_of_step(loans->arena, &liveness->accesses, loans->function, block, step);
+    list_accesses(liveness, block, step);
     LIST_EACH (access, &liveness->accesses) {
         const uint32_t root = access->place->root->id;
         if (set_has(loans->sets, holders, root) &&
@@ -80,9 +134,10 @@ static const Access *use_in_step(Liveness *liveness, const FlowBlock *block, uin
     return NULL;
 }
 
-Span liveness_next_use(Liveness *liveness, const FlowBlock *block, uint32_t step, Set holders, uint32_t loan,
+Span liveness_next_use(Liveness *liveness, const FlowBlock *block, uint32_t step, uint32_t loan,
                        bool *is_drop)
 {
+    const Set holders = liveness->live[block->id][step];
     Arena *arena = arena_create();
     Map seen = {.arena = arena};
     LIST(const FlowBlock *) queue = {0};

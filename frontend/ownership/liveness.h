@@ -6,15 +6,13 @@
 typedef struct {
     const Loans *loans;
     SetMapping held;   /* from a local to its loans, less the stand-ins */
-    const Set *at_end; /* the live holders at the end of each block */
+    Set **live;        /* by block: the live holders before each step, and after the last */
     Accesses accesses; /* scratch */
 } Liveness;
 
 Liveness *liveness_find(const Loans *loans);
 
-/* The live holders before a step, given those after it. */
-Set liveness_before(Liveness *liveness, const FlowBlock *block, uint32_t step, Set after);
-
-/* The nearest use, from this step on, of one of `holders` that has the loan. Nowhere, if none is near. */
-Span liveness_next_use(Liveness *liveness, const FlowBlock *block, uint32_t step, Set holders, uint32_t loan,
+/* The nearest use, from this step on, of a holder of the loan that is live there. Nowhere, if none is near.
+ */
+Span liveness_next_use(Liveness *liveness, const FlowBlock *block, uint32_t step, uint32_t loan,
                        bool *is_drop);
