@@ -46,7 +46,7 @@ static bool joins_variants(const MirFunction *function, const Inst *phi)
 
 /* The tag, or an integer in the payload, of a join of variants is a join of integers, which proofs can split.
  * Where the variant is another, the payload is never used, and 0 stands in. */
-static void fold_into_phi(MirBuilder *builder, ValueId value, ValueId phi)
+static ValueId join_of_parts(MirBuilder *builder, ValueId value, ValueId phi)
 {
     const Inst part = *mir_inst(builder->function, value);
     const Inst join = *mir_inst(builder->function, phi);
@@ -61,10 +61,24 @@ static void fold_into_phi(MirBuilder *builder, ValueId value, ValueId phi)
         else
             *operand = early_constant(builder, part.type, part.op == OP_TAG ? variant->variant : 0);
     }
-    replace(builder, value, joined);
+    return joined;
 }
 
-static void fold_enum_part(MirBuilder *builder, ValueId value)
+/* `joins` has the phis made so far, so that each part of an enum gets just one. */
+static void fold_into_phi(MirBuilder *builder, Map *joins, ValueId value, ValueId phi)
+{
+    const Inst *part = mir_inst(builder->function, value);
+    const uint32_t key[] = {phi.n, part->op, part->variant, part->field};
+    ValueId *joined = map_get(joins, key, sizeof key);
+    if (!joined) {
+        joined = ARENA_NEW(joins->arena, ValueId);
+        *joined = join_of_parts(builder, value, phi);
+        map_put(joins, key, sizeof key, joined);
+    }
+    replace(builder, value, *joined);
+}
+
+static void fold_enum_part(MirBuilder *builder, Map *joins, ValueId value)
 {
     enum { MAX_JOINED_VARIANTS = 8 };
 
@@ -75,9 +89,9 @@ static void fold_enum_part(MirBuilder *builder, ValueId value)
         make_constant(part, whole->variant);
     else if (whole->op == OP_VARIANT && whole->variant == part->variant)
         replace(builder, value, whole->operands.items[part->field]);
-    else if (whole->op == OP_PHI && mir_is_integral(part->type) &&
+    else if (whole->op == OP_PHI && !whole->type->null_niche && mir_is_integral(part->type) &&
              whole->operands.count <= MAX_JOINED_VARIANTS && joins_variants(builder->function, whole))
-        fold_into_phi(builder, value, operand);
+        fold_into_phi(builder, joins, value, operand);
 }
 
 /* The value whose fields, in order, are all that the aggregate is made of. */
@@ -116,6 +130,7 @@ static bool fold_branch(MirBuilder *builder, Inst *branch)
 static bool fold(MirBuilder *builder)
 {
     const MirFunction *function = builder->function;
+    Map joins = {.arena = builder->program->arena};
     bool dropped_an_edge = false;
     EACH_VALUE (value, function) {
         Inst *inst = mir_edit(builder, value);
@@ -127,7 +142,7 @@ static bool fold(MirBuilder *builder)
         else if (inst->op == OP_AGGREGATE && rebuilt_value(function, inst).n)
             replace(builder, value, rebuilt_value(function, inst));
         else if (inst->op == OP_TAG || inst->op == OP_PAYLOAD)
-            fold_enum_part(builder, value);
+            fold_enum_part(builder, &joins, value);
         else if (inst->op == OP_BRANCH)
             dropped_an_edge |= fold_branch(builder, inst);
     }
@@ -185,9 +200,8 @@ void simplify_function(MirBuilder *builder)
 {
     drop_unread_slots(builder);
     mir_compact(builder->program, builder->function);
-    for (unsigned round = 1; fold(builder) && round < MAX_ROUNDS; round++)
+    for (unsigned round = 0; round < MAX_ROUNDS && fold(builder); round++)
         mir_compact(builder->program, builder->function);
-    mir_compact(builder->program, builder->function);
     drop_unread_slots(builder);
     mir_compact(builder->program, builder->function);
 }
