@@ -80,7 +80,7 @@ Test(rules, deleting_a_fact_keeps_the_checks_that_rest_on_it)
 {
     Arena *arena = arena_create();
     Forge forge = forge_under(arena, edited(arena, "facts", "lt-true", "#"));
-    EXPECT_TEXT(forge_cell(&forge, forge_find(&forge, 10, "bounds"), COLUMN_DECISION), "kept");
+    EXPECT_TEXT(forge_cell(&forge, forge_find(&forge, 9, "range"), COLUMN_DECISION), "kept");
     arena_destroy(arena);
 }
 
