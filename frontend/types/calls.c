@@ -177,13 +177,14 @@ static const Expr *try_method(Checker *c, const AstExpr *ast, const Expr *receiv
 static const Expr *check_method_call(Checker *c, const AstExpr *ast)
 {
     AstName name = ast->call.callee->member.name;
-    const Type *type = NULL;
-    for (const Expr *receiver = check_expr(c, ast->call.callee->member.base, NULL); receiver;
-         receiver = step_inside(c, receiver)) {
+    const Expr *receiver = check_expr(c, ast->call.callee->member.base, NULL);
+    const Type *type = receiver->type;
+    while (receiver) {
         type = receiver->type;
         const Expr *call = is_error(type) ? abandon_call(c, ast) : try_method(c, ast, receiver);
         if (call)
             return call;
+        receiver = step_inside(c, receiver);
     }
     bool has_methods = type->kind == TYPE_STRUCT || type->kind == TYPE_STRING_VIEW ||
                        type->kind == TYPE_STRING || type->kind == TYPE_VECTOR || type->kind == TYPE_ARENA;

@@ -25,7 +25,7 @@ static const void *table_get(const Map *table, const void *root, TypeList types)
 
 static void table_put(Map *table, const void *root, TypeList types, const void *value)
 {
-    assert(types.count > 0);
+
     Node *node = NULL;
     LIST_EACH (type, &types) {
         Step step = {node ? node : root, *type};
@@ -35,6 +35,7 @@ static void table_put(Map *table, const void *root, TypeList types, const void *
             map_put(table, &step, sizeof step, node);
         }
     }
+    assert(node);
     node->value = value;
 }
 

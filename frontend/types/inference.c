@@ -40,9 +40,11 @@ static void unify(Inference *inference, const Type *declared, const Type *actual
         unify(inference, declared->arguments.items[i], is_wild ? actual : actual->arguments.items[i]);
 }
 
-static bool is_indirect(const Type *type)
+static const Type *read_towards(const Type *type, TypeKind kind)
 {
-    return type->kind == TYPE_REFERENCE || type->kind == TYPE_BOX;
+    while (type->kind != kind && (type->kind == TYPE_REFERENCE || type->kind == TYPE_BOX))
+        type = type->element;
+    return type;
 }
 
 /* Whether a box that is lent for `borrow T` should stand for T itself, and not lend its contents. */
@@ -66,11 +68,9 @@ static void unify_converted(Checker *c, Inference *inference, const Type *declar
                !box_suits(c, actual, declared->parameter))
             actual = actual->element;
     }
-    const Type *inner = actual;
-    while (declared->kind != TYPE_PARAMETER && inner->kind != declared->kind && is_indirect(inner))
-        inner = inner->element;
+    const Type *inner = declared->kind == TYPE_PARAMETER ? actual : read_towards(actual, declared->kind);
 
-    if (declared->kind == TYPE_SLICE && inner->element)
+    if (declared->kind == TYPE_SLICE && (inner->kind == TYPE_SLICE || inner->kind == TYPE_VECTOR))
         unify(inference, declared->element, inner->element);
     else if (type_is_optional(declared) && !type_is_optional(inner) && !is_error(inner))
         unify_converted(c, inference, declared->arguments.items[0], actual);
@@ -100,15 +100,23 @@ static Turn turn_of(Checker *c, const AstExpr *ast)
     return is_some ? turn_of(c, ast->call.arguments.items[0].value) : TURN_LAST;
 }
 
-/* What a call borrows implicitly is expected to be the referent, though branches may give either. */
+/* Whether the branches of an `if` or a `match` may be left to set its type. */
+static bool has_typed_branches(Checker *c, const AstExpr *ast)
+{
+    const AstExpr *first = NULL;
+    if (ast->kind == AST_EXPR_IF)
+        first = ast->conditional.then.value ? ast->conditional.then.value : ast->conditional.otherwise.value;
+    for (uint32_t i = 0; ast->kind == AST_EXPR_MATCH && !first && i < ast->match.arms.count; i++)
+        first = ast->match.arms.items[i].body.value;
+    return first && turn_of(c, first) == TURN_FIRST;
+}
+
+/* An argument for `borrow T` is expected to be a T, which the call borrows. Branches may give either. */
 static const Type *argument_hint(Checker *c, const AstExpr *ast, const Type *target)
 {
     if (target->kind != TYPE_REFERENCE || target->is_mutable)
         return target;
-    ast = without_parentheses(ast);
-    bool has_branches = ast->kind == AST_EXPR_IF || ast->kind == AST_EXPR_MATCH;
-    return has_branches && !is_flexible(c, ast) && !type_is_optional(target->element) ? NULL
-                                                                                      : target->element;
+    return has_typed_branches(c, without_parentheses(ast)) ? NULL : target->element;
 }
 
 static const Expr *convert_slot(Checker *c, const Slot *slot, const Expr *expr, const Type *target,

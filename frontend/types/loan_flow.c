@@ -5,6 +5,7 @@
  * name. */
 #include "frontend/types/checker.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct {
@@ -135,12 +136,13 @@ static FlowNames names_of(Signature *s, const Type *type, const AstType *ast)
 static void name_parameters(Signature *s)
 {
     const AstItem *item = s->declaration->ast;
-    uint32_t receivers = s->function->parameter_count - (item ? item->function.parameters.count : 0);
+    AstParameters written = item ? item->function.parameters : (AstParameters){0};
+    uint32_t receivers = s->function->parameter_count - written.count;
+    assert(receivers <= 1);
     for (uint32_t i = 0; i < s->function->parameter_count; i++) {
         const Local *local = s->function->locals.items[i];
         FlowNames *names = &s->parameters[i];
-        *names = names_of(s, local->type,
-                          i < receivers ? NULL : item->function.parameters.items[i - receivers].type);
+        *names = names_of(s, local->type, i < receivers ? NULL : written.items[i - receivers].type);
         bool is_own_unnamed = names->has_two_sets ? names->own.count == 0 : !names->is_written;
         if (local->type->is_scoped && is_own_unnamed)
             add_name(s, &names->own, arena_printf(s->checker->scratch, "%u", i));

@@ -67,14 +67,14 @@ struct Type {
     uint32_t id; /* dense, in order of creation: an index for side tables */
 
     const char *name;               /* of a primitive */
-    uint32_t bits;                  /* integer, float */
-    bool is_signed;                 /* integer */
-    bool is_mutable;                /* reference, slice */
     const Type *element;            /* the referent, contents or element; `u8` for text */
     uint64_t length;                /* array */
     const Nominal *nominal;         /* struct, enum */
     TypeList arguments;             /* struct, enum */
     const TypeParameter *parameter; /* parameter */
+    uint32_t bits;                  /* integer, float */
+    bool is_signed;                 /* integer; true of floats */
+    bool is_mutable;                /* reference, slice */
 
     bool is_copy;
     bool needs_drop;
