@@ -60,12 +60,38 @@ static void mark_component(Arena *arena, CallGraph *graph, FunctionId *component
     }
 }
 
+/* Each set can grow only a few times, so each function is visited only a few times. */
+static void spread_guards(Arena *arena, const MirProgram *program, CallGraph *graph)
+{
+    LIST(FunctionId) changed = {0};
+    EACH_FUNCTION (id, program) {
+        const MirFunction *function = mir_function(program, id);
+        EACH_VALUE (value, function)
+            graph->nodes[id.n].guards |= mir_guards(mir_inst(function, value));
+        LIST_PUSH(arena, &changed, id);
+    }
+    while (changed.count) {
+        const CallNode *callee = &graph->nodes[LIST_POP(&changed).n];
+        LIST_EACH (site, &callee->callers)
+            if (callee->guards & ~graph->nodes[site->caller.n].guards) {
+                graph->nodes[site->caller.n].guards |= callee->guards;
+                LIST_PUSH(arena, &changed, site->caller);
+            }
+    }
+}
+
+GuardSet call_graph_guards(const CallGraph *graph, const Inst *inst)
+{
+    return mir_guards(inst) | (inst->op == OP_CALL ? graph->nodes[inst->callee.n].guards : 0);
+}
+
 const CallGraph *call_graph_create(Arena *arena, const MirProgram *program)
 {
     CallGraph *graph = ARENA_NEW(arena, CallGraph);
     graph->nodes = ARENA_ARRAY(arena, CallNode, program->functions.count);
     find_callers(arena, program, graph);
     order_callees_first(arena, program, graph);
+    spread_guards(arena, program, graph);
 
     FunctionId *components = ARENA_ARRAY(arena, FunctionId, program->functions.count);
     for (uint32_t i = graph->callees_first.count; i-- > 0;)

@@ -1,7 +1,7 @@
 /* The call graph of a program whose functions are compact. */
 #pragma once
 
-#include "mir/mir.h"
+#include "mir/guards.h"
 
 typedef struct {
     FunctionId caller;
@@ -12,6 +12,7 @@ typedef struct {
     LIST(CallSite) callers; /* in order of function and value */
     bool is_recursive;      /* it lies on a cycle */
     bool under_recursion;   /* it lies on a cycle, or is reached from one */
+    GuardSet guards;        /* all that a call of it can raise */
 } CallNode;
 
 typedef struct {
@@ -20,3 +21,6 @@ typedef struct {
 } CallGraph;
 
 const CallGraph *call_graph_create(Arena *arena, const MirProgram *program);
+
+/* The instruction's own guards, and for a direct call its callee's. */
+GuardSet call_graph_guards(const CallGraph *graph, const Inst *inst);

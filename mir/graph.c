@@ -82,7 +82,8 @@ static Values *find_users(Arena *arena, const MirFunction *function)
         users[id.n].items = ARENA_ARRAY(arena, ValueId, users[id.n].capacity);
     EACH_VALUE (id, function)
         LIST_EACH (operand, &mir_inst(function, id)->operands)
-            LIST_PUSH(arena, &users[operand->n], id);
+            if (mir_inst(function, id)->op != OP_MARK)
+                LIST_PUSH(arena, &users[operand->n], id);
     return users;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     const MirFunction *function;
     BlockShape *blocks; /* by BlockId */
-    Values *users;      /* by ValueId, in order, once for each use */
+    Values *users;      /* by ValueId, in order, once for each use; a mark is no use */
 } Graph;
 
 const Graph *graph_create(Arena *arena, const MirFunction *function);

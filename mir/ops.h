@@ -17,6 +17,7 @@ enum { OP_VARIADIC = -1 };
     X(SLOT,    "slot",    0, PURE) /* a pointer to storage that lasts for the call; in the first block */ \
     X(PHI,     "phi",    -1, PURE) /* the operand that matches the predecessor just left */ \
     X(FORWARD, "forward", 1, PURE) /* a; compaction removes it */ \
+    X(MARK,    "mark",   -1, PURE) /* nothing: it carries a site about its operands, `index` or `field` */ \
     \
     /* A call may pass, and a return may give, ghosts: integers, such as `this.items.length`, that the other \
      * side can read from memory or from an aggregate anyway. They cost nothing at run time, and let lemmas \

@@ -24,17 +24,36 @@
     X(SHIFT,        "shift",        OVERFLOW,     KEPT)      /* shl, shr */ \
     X(ALLOCATION,   "allocation",   ESCAPE,       HEAP)      /* box-new */ \
     X(GROWTH,       "growth",       GROWTH,       COPY)      /* reserve */ \
-    X(CONSTRUCTION, "construction", CONSTRUCTION, TEMPORARY) /* store */
+    X(CONSTRUCTION, "construction", CONSTRUCTION, TEMPORARY) /* store */ \
+    X(REFERENCE,    "reference",    ALIAS,        MAY_ALIAS) /* mark: a pointer parameter */ \
+    X(DEMAND,       "demand",       STRICTNESS,   KEPT)      /* mark: a parameter, load or computation */ \
+    X(FIELD,        "field",        STRICTNESS,   KEPT)      /* mark: a field of a struct */ \
+    X(RESULT,       "result",       STRICTNESS,   KEPT)      /* mark: a result, or a part of one */ \
+    X(CAPTURE,      "capture",      STRICTNESS,   KEPT)      /* mark: a capture of a closure */
 
-#define MIR_DECISIONS(X) \
-    X(KEPT,          "kept") \
-    X(REMOVED,       "removed")       /* the check cannot fail */ \
-    X(HEAP,          "heap") \
-    X(STACK_PROMOTE, "stack-promote") /* the box is a slot of the frame */ \
-    X(COPY,          "copy")          /* a new buffer, a copy, and the old one freed */ \
-    X(REALLOC,       "realloc")       /* the allocator may extend or remap the buffer */ \
-    X(TEMPORARY,     "temporary")     /* the value is built, then copied */ \
-    X(IN_PLACE,      "in-place")      /* the constructor's parts are stored straight at the destination */
+#define MIR_DECISIONS(X) /* for each kind of site, the weakest first */ \
+    X(KEPT,           "kept") \
+    X(BATCHED,        "batched")        /* tested once for a block of trips */ \
+    X(HOISTED,        "hoisted")        /* one test before the loop picks a copy without it */ \
+    X(REMOVED,        "removed")        /* the check cannot fail */ \
+    X(HEAP,           "heap") \
+    X(ARENA_PLACE,    "arena-place")    /* bumped inline from a named arena */ \
+    X(REGION_PLACE,   "region-place")   /* in an inferred region, which is freed at once */ \
+    X(HEAPIFY,        "heapify")        /* starts in the frame, and moves when it must */ \
+    X(STACK_PROMOTE,  "stack-promote")  /* a slot of the frame */ \
+    X(SCALAR_REPLACE, "scalar-replace") /* no storage: its parts are values */ \
+    X(COPY,           "copy")           /* a new buffer, a copy, and the old one freed */ \
+    X(REALLOC,        "realloc")        /* the allocator may extend or remap the buffer */ \
+    X(RESERVE_ONCE,   "reserve-once")   /* room for the whole loop is made before it */ \
+    X(TEMPORARY,      "temporary")      /* the value is built, then copied */ \
+    X(IN_PLACE,       "in-place")       /* it is built where it will live */ \
+    X(MAY_ALIAS,      "may-alias") \
+    X(MARK_READONLY,  "mark-readonly")  /* nothing writes its target during the call */ \
+    X(MARK_NOALIAS,   "mark-noalias")   /* nothing else reaches its target during the call */ \
+    X(EVALUATE_EARLY, "evaluate-early") /* computed once, before the paths part */ \
+    X(PASS_BY_VALUE,  "pass-by-value")  /* the caller loads what it would lend */ \
+    X(USED_ONCE,      "used-once")      /* handed over without a copy */ \
+    X(ABSENT,         "absent")         /* it has no storage */
 /* clang-format on */
 
 #define X(name, text, option) PASS_##name,

@@ -126,6 +126,7 @@ bool mir_is_well_typed(const MirProgram *program, const MirFunction *function, c
     case OP_PHI:
         return count == mir_block(function, inst->block)->predecessors.count && operands_are(&s, 0, r);
     case OP_FORWARD: return false;
+    case OP_MARK: return r == types->none;
     case OP_PARAM:
         return inst->index < function->params.count && AGREE(r, function->params.items[inst->index].type);
     case OP_INPUT: return names_ghost(&s, function->params.count, function->ghost_inputs);
@@ -255,6 +256,11 @@ bool mir_site_fits(const Inst *inst)
     case SITE_ALLOCATION: return op == OP_BOX_NEW && inst->site->subject;
     case SITE_GROWTH: return op == OP_RESERVE;
     case SITE_CONSTRUCTION: return op == OP_STORE && inst->site->subject;
+    case SITE_REFERENCE:
+    case SITE_DEMAND:
+    case SITE_FIELD:
+    case SITE_RESULT:
+    case SITE_CAPTURE: return op == OP_MARK;
     case SITE_KIND_COUNT: break;
     }
     return false;

@@ -80,6 +80,11 @@ Demands claim_demands(Arena *arena, const MirFunction *function, const Inst *ins
     case SITE_ALLOCATION:
     case SITE_GROWTH:
     case SITE_CONSTRUCTION:
+    case SITE_REFERENCE:
+    case SITE_DEMAND:
+    case SITE_FIELD:
+    case SITE_RESULT:
+    case SITE_CAPTURE:
     case SITE_KIND_COUNT: break;
     }
     return demands;
