@@ -7,7 +7,7 @@
 
 /* clang-format off */
 #define RUNTIME_FILES(X) \
-    X(arena) X(base) X(bytes) X(chunks) X(format) X(heap) X(heap_malloc) X(heap_tuned) \
+    X(arena) X(base) X(bytes) X(chunks) X(counting) X(format) X(heap) X(heap_malloc) X(heap_tuned) \
     X(nova) X(numbers) X(pages) X(process) X(shortest) X(vector)
 /* clang-format on */
 

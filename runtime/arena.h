@@ -21,8 +21,8 @@ NOVA_INLINE NovaArena nova_arena_create(u64 chunk_size)
 }
 
 /* A chunk in which `size` bytes fit, however it is aligned; or null. */
-NOVA_COLD NovaArenaChunk *nova_arena_add_chunk(NovaArenaChunk *older, u64 chunk_size, size_t size,
-                                               size_t align)
+NOVA_OUTLINE NovaArenaChunk *nova_arena_add_chunk(NovaArenaChunk *older, u64 chunk_size, size_t size,
+                                                  size_t align)
 {
     const size_t chunk_align = _Alignof(NovaArenaChunk);
     const size_t needed = sizeof(NovaArenaChunk) + size + (align > chunk_align ? align - chunk_align : 0);
@@ -30,7 +30,7 @@ NOVA_COLD NovaArenaChunk *nova_arena_add_chunk(NovaArenaChunk *older, u64 chunk_
         chunk_size = needed;
     if (chunk_size > NOVA_MAX_BYTES)
         return NULL;
-    NovaArenaChunk *chunk = nova_allocate(nova_round_up(chunk_size, chunk_align), chunk_align);
+    NovaArenaChunk *chunk = nova_allocate_any(nova_round_up(chunk_size, chunk_align), chunk_align);
     if (chunk)
         *chunk = (NovaArenaChunk){older, chunk_size};
     return chunk;
@@ -40,7 +40,7 @@ NOVA_OUTLINE void nova_arena_free_chunks(NovaArenaChunk *chunk)
 {
     while (chunk) {
         NovaArenaChunk *older = chunk->older;
-        nova_free(chunk, nova_round_up(chunk->size, _Alignof(NovaArenaChunk)));
+        nova_free_any(chunk, nova_round_up(chunk->size, _Alignof(NovaArenaChunk)));
         chunk = older;
     }
 }

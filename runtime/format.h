@@ -55,7 +55,7 @@ NOVA_INLINE u8 *nova_put_decimal(u8 *at, NovaDecimal decimal)
 }
 
 /* An IEEE float with fields of the given widths. */
-NOVA_COLD u64 nova_format_float(u8 *text, u64 bits, int fraction_bits, int exponent_bits)
+NOVA_OUTLINE u64 nova_format_float(u8 *text, u64 bits, int fraction_bits, int exponent_bits)
 {
     const u64 hidden_bit = (u64)1 << fraction_bits;
     const int all_ones = (1 << exponent_bits) - 1;

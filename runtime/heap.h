@@ -4,7 +4,7 @@
  * most NOVA_MAX_ALIGN. */
 #pragma once
 
-#include "base.h"
+#include "counting.h"
 
 /* Null when memory is out. */
 NOVA_INLINE void *nova_allocate(size_t size, size_t align);
@@ -21,3 +21,14 @@ NOVA_INLINE void *nova_extend(void *block, size_t size, size_t new_size, size_t 
 #else
 #include "heap_tuned.h"
 #endif
+
+/* The same, for a size that is not a constant, where inline code would be long and save little. */
+NOVA_OUTLINE __attribute__((malloc)) void *nova_allocate_any(size_t size, size_t align)
+{
+    return nova_allocate(size, align);
+}
+
+NOVA_OUTLINE void nova_free_any(void *block, size_t size)
+{
+    nova_free(block, size);
+}

@@ -3,10 +3,14 @@
  * Callers pass the size when they free, so a block has no header, and for a box the class is a constant.
  * A block has no owner either: it goes on the list of whichever thread frees it. A thread returns its lists
  * to the chunks before the heap grows, and whenever it has freed enough. That is how memory passes between
- * threads, between sizes, and back to the system. */
+ * threads, between sizes, and back to the system.
+ *
+ * While allocations are counted, the lists are kept empty and each free ends a round, so that every call
+ * reaches a slow path. Small blocks then come from `malloc`. */
 #pragma once
 
 #include "chunks.h"
+#include "counting.h"
 
 #include <pthread.h>
 
@@ -21,8 +25,8 @@ static pthread_mutex_t nova_heap_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static _Thread_local struct {
     NovaBlock *lists[NOVA_CLASS_COUNT];
-    size_t freed; /* the round ends when this reaches NOVA_LONG_ROUND */
-    bool in_short_round;
+    ptrdiff_t credit; /* how much more it may free in this round */
+    size_t round;     /* the credit that the round began with */
 } nova_thread;
 
 /* Gives the size of the lists in bytes. The caller holds the lock. */
@@ -36,17 +40,45 @@ NOVA_COLD size_t nova_return_lists(void)
     return total;
 }
 
-/* If most of what was freed is still on the lists, a structure is being torn down. Its last blocks may be
- * spread over all its chunks, so a short round follows, which leaves few of them waiting. */
-NOVA_COLD void nova_end_round(void)
+NOVA_COLD void nova_leave_heap(NOVA_UNUSED void *thread)
 {
     pthread_mutex_lock(&nova_heap_lock);
-    const size_t unused = nova_return_lists();
+    nova_return_lists();
     pthread_mutex_unlock(&nova_heap_lock);
+    nova_thread.credit = 0;
+    nova_thread.round = 0;
+}
 
-    const size_t round = nova_thread.in_short_round ? NOVA_SHORT_ROUND : NOVA_LONG_ROUND;
-    nova_thread.in_short_round = unused > round / 2;
-    nova_thread.freed = nova_thread.in_short_round ? NOVA_LONG_ROUND - NOVA_SHORT_ROUND : 0;
+/* Takes the lock. The first time, it also arranges for the thread's lists to go back when the thread ends. */
+NOVA_COLD void nova_enter_heap(void)
+{
+    static pthread_key_t exit_key;
+    static bool has_exit_key;
+    pthread_mutex_lock(&nova_heap_lock);
+    if (nova_thread.round)
+        return;
+    nova_thread.credit = nova_thread.round = NOVA_LONG_ROUND;
+    has_exit_key = has_exit_key || pthread_key_create(&exit_key, nova_leave_heap) == 0;
+    if (has_exit_key)
+        pthread_setspecific(exit_key, &exit_key);
+}
+
+/* Follows the free that used the credit up. If most of what was freed is still on the lists, a structure is
+ * being torn down. Its last blocks may be spread over all its chunks, so a short round comes next, which
+ * leaves few of them waiting. */
+NOVA_COLD void nova_end_round(size_t size_class)
+{
+    if (nova_counts.is_on) {
+        nova_count_free();
+        free(nova_thread.lists[size_class]);
+        nova_thread.lists[size_class] = NULL;
+        return;
+    }
+    nova_enter_heap();
+    const bool is_shrinking = nova_return_lists() > nova_thread.round / 2;
+    pthread_mutex_unlock(&nova_heap_lock);
+    nova_thread.round = is_shrinking ? NOVA_SHORT_ROUND : NOVA_LONG_ROUND;
+    nova_thread.credit = (ptrdiff_t)nova_thread.round;
 }
 
 /* The caller holds the lock. */
@@ -58,10 +90,20 @@ NOVA_COLD uintptr_t nova_take_pages(size_t size, size_t align)
     return start ? start : nova_pages_map(size, align);
 }
 
+NOVA_INLINE NovaBlock *nova_counted_block(size_t size)
+{
+    NovaBlock *block = nova_count_attempt() ? aligned_alloc(size & -size, size) : NULL;
+    if (block)
+        block->next = NULL;
+    return nova_count_block(block);
+}
+
 /* A new list for the class, or null. */
 NOVA_COLD NovaBlock *nova_refill(size_t size_class)
 {
-    pthread_mutex_lock(&nova_heap_lock);
+    if (nova_counts.is_on)
+        return nova_counted_block(nova_class_size(size_class));
+    nova_enter_heap();
     if (!nova_open_chunks[size_class]) {
         const uintptr_t start = nova_take_pages(NOVA_CHUNK_SIZE, NOVA_CHUNK_SIZE);
         if (start)
@@ -75,14 +117,17 @@ NOVA_COLD NovaBlock *nova_refill(size_t size_class)
 
 NOVA_OUTLINE __attribute__((malloc)) void *nova_allocate_large(size_t size)
 {
+    if (!nova_count_attempt())
+        return NULL;
     pthread_mutex_lock(&nova_heap_lock);
     const uintptr_t start = nova_take_pages(nova_whole_pages(size), NOVA_MAX_ALIGN);
     pthread_mutex_unlock(&nova_heap_lock);
-    return (void *)start;
+    return nova_count_block((void *)start);
 }
 
 NOVA_OUTLINE void nova_free_large(void *block, size_t size)
 {
+    nova_count_free();
     pthread_mutex_lock(&nova_heap_lock);
     nova_pages_keep((uintptr_t)block, (uintptr_t)block + nova_whole_pages(size));
     pthread_mutex_unlock(&nova_heap_lock);
@@ -112,15 +157,17 @@ NOVA_INLINE void nova_free(void *block, size_t size)
     const size_t size_class = nova_size_class(size);
     ((NovaBlock *)block)->next = nova_thread.lists[size_class];
     nova_thread.lists[size_class] = block;
-    nova_thread.freed += nova_class_size(size_class);
-    if (NOVA_UNLIKELY(nova_thread.freed >= NOVA_LONG_ROUND))
-        nova_end_round();
+    nova_thread.credit -= (ptrdiff_t)nova_class_size(size_class);
+    if (NOVA_UNLIKELY(nova_thread.credit < 0))
+        nova_end_round(size_class);
 }
 
 /* Takes the pages that follow the block. Failing that, kept pages are worth a copy, since they need no
  * faults; only without them are the block's own pages moved. */
 NOVA_INLINE void *nova_extend(void *block, size_t size, size_t new_size, NOVA_UNUSED size_t align)
 {
+    if (nova_counts.is_on)
+        return NULL;
     if (size <= NOVA_MAX_SMALL_SIZE) {
         const bool fits = new_size <= nova_class_size(nova_size_class(size));
         return fits ? block : NULL;

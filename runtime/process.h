@@ -2,16 +2,33 @@
  * order with that of C code, and `exit` flushes it. */
 #pragma once
 
+#include "counting.h"
 #include "format.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+/* With one thread, a stream need not be locked. */
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#define NOVA_IS_ONLY_THREAD __libc_single_threaded
+#else
+#define NOVA_IS_ONLY_THREAD false
+#endif
+
 NOVA_INLINE void nova_start(void)
 {
     static char buffer[64 * NOVA_KIB];
     setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof buffer);
+    nova_start_counting();
+}
+
+/* Follows the return from the program's `main`. */
+NOVA_INLINE int nova_finish(int status)
+{
+    nova_report_counts();
+    return status;
 }
 
 NOVA_INLINE void nova_flush(void)
@@ -21,7 +38,9 @@ NOVA_INLINE void nova_flush(void)
 
 NOVA_OUTLINE void nova_write_bytes(const u8 *bytes, u64 size)
 {
-    if (size == 1)
+    if (!NOVA_IS_ONLY_THREAD)
+        fwrite(bytes, 1, size, stdout);
+    else if (size == 1)
         putc_unlocked(*bytes, stdout);
     else if (size)
         (fwrite_unlocked)(bytes, 1, size, stdout);

@@ -62,7 +62,7 @@ NOVA_INLINE u64 nova_take_factor(int *twos, int *fives)
 }
 
 /* value * 2^twos * 5^fives, rounded to odd: that keeps its order against every even number. */
-NOVA_COLD u64 nova_scale(u64 value, int twos, int fives)
+NOVA_OUTLINE u64 nova_scale(u64 value, int twos, int fives)
 {
     NovaBig big = {.limbs = {value}, .count = 1};
     while (twos > 0 || fives > 0)

@@ -17,13 +17,13 @@ typedef enum { NOVA_GROW_BY_COPY, NOVA_GROW_BY_REALLOC } NovaGrowth;
 NOVA_INLINE void nova_buffer_free(void *data, u64 capacity, size_t element_size)
 {
     if (capacity)
-        nova_free(data, capacity * element_size);
+        nova_free_any(data, capacity * element_size);
 }
 
 /* A buffer of max(2 * capacity, 4, length + extra) with the same elements. If its data is null, the old
  * buffer is as it was. */
-NOVA_COLD NovaBuffer nova_grow(NovaBuffer old, u64 length, u64 extra, size_t element_size, size_t align,
-                               NovaGrowth growth)
+NOVA_OUTLINE NovaBuffer nova_grow(NovaBuffer old, u64 length, u64 extra, size_t element_size, size_t align,
+                                  NovaGrowth growth)
 {
     if (extra > NOVA_MAX_LENGTH)
         return (NovaBuffer){0};
@@ -39,7 +39,7 @@ NOVA_COLD NovaBuffer nova_grow(NovaBuffer old, u64 length, u64 extra, size_t ele
         if (extended)
             return (NovaBuffer){extended, capacity};
     }
-    void *data = nova_allocate(size, align);
+    void *data = nova_allocate_any(size, align);
     if (data) {
         memcpy(data, old.data, length * element_size);
         nova_buffer_free(old.data, old.capacity, element_size);

@@ -159,7 +159,6 @@ enum { HANDED_SIZE = 64 };
 static void *free_on_this_thread(void *chain)
 {
     free_chain(chain, HANDED_SIZE);
-    nova_end_round();
     return NULL;
 }
 

@@ -37,7 +37,7 @@ static bool needs_plain_operands(const Inst *inst)
 {
     const bool guards_operand =
         inst->site && (inst->site->kind == SITE_DIVIDE || inst->site->kind == SITE_SHIFT);
-    return guards_operand || inst->op == OP_RANGE || inst->op == OP_PHI;
+    return guards_operand || inst->op == OP_RANGE;
 }
 
 static bool is_foldable(const Inst *inst)
@@ -48,6 +48,21 @@ static bool is_foldable(const Inst *inst)
            inst->op != OP_REPEAT;
 }
 
+/* As in `i = i + 1` at the end of a loop. Phis are assigned in order, so the value must read no earlier one.
+ */
+static bool can_fold_into_phi(const MirFunction *function, const Inst *inst, ValueId phi)
+{
+    const BlockId header = mir_inst(function, phi)->block;
+    const Blocks *successors = &mir_block(function, inst->block)->successors;
+    if (header.n > inst->block.n || successors->count != 1 || successors->items[0].n != header.n ||
+        reads_memory(inst))
+        return false;
+    LIST_EACH (operand, &inst->operands)
+        if (operand->n < phi.n && mir_inst(function, *operand)->block.n == header.n)
+            return false;
+    return true;
+}
+
 static bool try_to_fold(const Graph *graph, Placement *placements, ValueId id)
 {
     const Inst *inst = mir_inst(graph->function, id);
@@ -55,6 +70,11 @@ static bool try_to_fold(const Graph *graph, Placement *placements, ValueId id)
     if (!is_foldable(inst) || users->count != 1)
         return false;
     const Inst *user = mir_inst(graph->function, users->items[0]);
+    if (user->op == OP_PHI) {
+        const bool folds = can_fold_into_phi(graph->function, inst, users->items[0]);
+        placements[id.n].nesting = folds ? MAX_NESTING : 0;
+        return folds;
+    }
     const Placement *outer = &placements[users->items[0].n];
     if (user->block.n != inst->block.n || needs_plain_operands(user) || outer->nesting == MAX_NESTING)
         return false;

@@ -53,8 +53,10 @@ static void print_functions(Unit *unit, const AppliedPlan *applied, Text *protot
 static void print_entry_point(Unit *unit, Text *out)
 {
     const MirFunction *main = mir_function(unit->program, unit->program->main);
-    text_printf(out, "\nint main(void)\n{\n    nova_start();\n    %s%s();\n}\n",
-                main->result->kind == MIR_VOID ? "" : "return ", function_name(unit->arena, main));
+    text_printf(out,
+                main->result->kind == MIR_VOID ? "%s    %s();\n    return nova_finish(0);\n}\n"
+                                               : "%s    return nova_finish(%s());\n}\n",
+                "\nint main(void)\n{\n    nova_start();\n", function_name(unit->arena, main));
 }
 
 static void add_section(Text *out, const Text *section)
