@@ -300,6 +300,7 @@ Code instruction_code(Printer *printer, ValueId value)
     case OP_JUMP:
     case OP_BRANCH:
     case OP_FORWARD:
+    case OP_MARK:
     case OP_INPUT:
     case OP_OUTPUT: break;
     }

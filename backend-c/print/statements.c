@@ -58,6 +58,11 @@ static bool print_site(Printer *printer, ValueId value, const Inst *inst)
     case SITE_ALLOCATION:
     case SITE_GROWTH:
     case SITE_CONSTRUCTION:
+    case SITE_REFERENCE:
+    case SITE_DEMAND:
+    case SITE_FIELD:
+    case SITE_RESULT:
+    case SITE_CAPTURE:
     case SITE_KIND_COUNT: break;
     }
     return false;
