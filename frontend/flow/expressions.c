@@ -283,7 +283,7 @@ FlowValue flow_build_value(Builder *b, const Expr *expr)
     case EXPR_INDEX:
     case EXPR_ERROR: break;
     }
-    assert(!"the tree has a value here");
+    assert(false && "the tree has a value here");
     __builtin_unreachable();
 }
 

@@ -1,6 +1,8 @@
 /* Makes the parts of a control-flow graph, and answers questions about places. */
 #include "frontend/flow/graph.h"
 
+#include <assert.h>
+
 static const FlowPlace *add_place(FlowFunction *function, FlowPlace place)
 {
     place.id = function->places.count;
@@ -128,6 +130,15 @@ FlowExit flow_branch(FlowOperand condition, FlowBlock *yes, FlowBlock *no)
                       .targets = {yes, no}};
 }
 
+static void link_to_targets(Arena *arena, FlowBlock *block)
+{
+    for (uint32_t i = 0; i < block->exit.target_count; i++) {
+        FlowBlock *target = block->exit.targets[i];
+        assert(target);
+        LIST_PUSH(arena, &target->predecessors, block);
+    }
+}
+
 void flow_order_blocks(FlowFunction *function)
 {
     Arena *arena = function->arena;
@@ -156,6 +167,5 @@ void flow_order_blocks(FlowFunction *function)
         function->blocks.items[id] = block;
     }
     LIST_EACH (block, &function->blocks)
-        for (uint32_t i = 0; i < (*block)->exit.target_count; i++)
-            LIST_PUSH(arena, &(*block)->exit.targets[i]->predecessors, *block);
+        link_to_targets(arena, *block);
 }

@@ -5,6 +5,8 @@
  * The first sweep plans each drop, and so finds the paths that need flags. The second rewrites the blocks. */
 #include "frontend/ownership/drops.h"
 
+#include <assert.h>
+
 typedef struct {
     FlowStatementKind kind; /* a drop, or the freeing of a box */
     const FlowPlace *place;
@@ -153,6 +155,7 @@ static void rewrite_block(Elaborator *e, FlowBlock *block)
     for (uint32_t step = 0; step < old.statements.count; step++) {
         const FlowStatement *statement = &old.statements.items[step];
         if (statement->kind == FLOW_DROP) {
+            assert(e->plans_used < e->plans.count);
             const Plan *plan = &e->plans.items[e->plans_used++];
             LIST_EACH (action, plan)
                 emit_action(e, *statement, action);
