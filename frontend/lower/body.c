@@ -106,14 +106,16 @@ static const FlowStatement *skip_to_work(const Frame *frame, Point *point, uint3
     return NULL;
 }
 
-/* Where the exit leads while `place` holds `value`, if that is settled. A condition on one of the source's
- * own variables is left to run, so that the checks under it keep their sites. */
-static const FlowBlock *settled_target(const FlowExit *exit, const FlowPlace *place, const Inst *value)
+/* Where the exit leads while `place` holds `value`, if that is settled. A condition is settled only by one of
+ * several values of a temporary, so that the checks under a constant one keep their sites. */
+static const FlowBlock *settled_target(const Frame *frame, const FlowExit *exit, const FlowPlace *place,
+                                       const Inst *value)
 {
+    const bool is_choice = !place->root->source && frame->bindings[place->root->id].needs_memory;
     if (exit->kind == EXIT_TEST && exit->place == place && value->op == OP_VARIANT)
         return exit->targets[value->variant == exit->variant ? 0 : 1];
     if (exit->kind == EXIT_BRANCH && flow_operand_is_place(&exit->condition) &&
-        exit->condition.place == place && !place->root->source && value->op == OP_CONST)
+        exit->condition.place == place && is_choice && value->op == OP_CONST)
         return exit->targets[value->integer ? 0 : 1];
     return NULL;
 }
@@ -130,7 +132,7 @@ static void thread_from(Frame *frame, Point point, const FlowPlace *place, Opera
             lower_return(frame, value);
             return;
         }
-        const FlowBlock *next = settled_target(exit, place, draft_inst(frame->draft, value.value));
+        const FlowBlock *next = settled_target(frame, exit, place, draft_inst(frame->draft, value.value));
         if (next)
             destination = next;
         else if (exit->kind == EXIT_JUMP)

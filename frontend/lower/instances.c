@@ -134,16 +134,17 @@ void declare_instance(Lowering *l, Instance *instance)
 {
     if (instance->function)
         return;
-    const Function *source = instance->body ? instance->body->function : NULL;
+    const FlowFunction *body = instance->body;
     MirFunction *function =
-        mir_add_function(l->program, unique_name(l, instance->name), source ? source->span : (Span){0});
+        mir_add_function(l->program, unique_name(l, instance->name), body ? body->function->span : (Span){0});
     instance->function = function;
     LIST_PUSH(l->arena, &l->called, instance);
     for (uint32_t i = 0; i < parameter_count(instance); i++)
-        add_parameter(l, function, source ? source->locals.items[i]->name : "value",
+        add_parameter(l, function, body ? body->function->locals.items[i]->name : "value",
                       parameter_type(l, instance, i));
-    if (source) {
-        function->result = layout_of(l, type_substitute(l->types, source->result, instance->arguments));
+    if (body) {
+        function->result =
+            layout_of(l, type_substitute(l->types, body->function->result, instance->arguments));
         find_ghosts(l, instance);
     }
 }

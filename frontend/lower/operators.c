@@ -5,9 +5,8 @@
 
 typedef struct {
     Op integer, real;
-    bool is_checked;
-    SiteKind check;
-    bool is_test, is_mirrored;
+    SiteKind check; /* of integers, if it is checked */
+    bool is_checked, is_test, is_mirrored;
 } OperatorRow;
 
 /* The short circuits are branches by now, and `!=` on floats or text is the negation of `==`. */
