@@ -6,8 +6,7 @@
 /* `place` is read or written in place, not just as the value of a whole local. */
 static void use_in_place(LocalUse *uses, const FlowPlace *place)
 {
-    assert(place);
-    while (place->depth > 1)
+    while (place->base && place->base->base)
         place = place->base;
     if (place->kind != PLACE_REFERENT)
         uses[place->root->id].needs_memory = true;
