@@ -31,14 +31,34 @@ NOVA_INLINE void nova_copy(void *to, const void *from, size_t size)
         *(u8 *)to = *(const u8 *)from;
 }
 
+/* For a small constant size gcc turns a loop of zeros into `rep stos`, which is slow to start. Pieces that
+ * are each one vector store avoid it. Returns false, having done nothing, for any other fill. */
+NOVA_INLINE bool nova_fill_briefly(void *first, u64 count, const void *value, size_t value_size)
+{
+    enum { PIECE = 16, MOST_PIECES = 32 };
+    if (value_size > sizeof(u64))
+        return false;
+    u64 bits = 0;
+    memcpy(&bits, value, value_size);
+    const size_t size = count * value_size;
+    if (!__builtin_constant_p(size | bits) || bits || size > (size_t)PIECE * MOST_PIECES)
+        return false;
+#pragma GCC unroll 32
+    for (size_t at = 0; at + PIECE <= size; at += PIECE)
+        memset((u8 *)first + at, 0, PIECE);
+    memset((u8 *)first + size / PIECE * PIECE, 0, size % PIECE);
+    return true;
+}
+
 /* Stores `value` in each of the `count` elements at `first`. All three are evaluated before any store. */
-#define NOVA_FILL(first, count, ...)                    \
-    do {                                                \
-        __auto_type first_ = (first);                   \
-        const u64 count_ = (count);                     \
-        const __typeof__(*first_) value_ = __VA_ARGS__; \
-        for (u64 i_ = 0; i_ != count_; i_++)            \
-            first_[i_] = value_;                        \
+#define NOVA_FILL(first, count, ...)                                      \
+    do {                                                                  \
+        __auto_type first_ = (first);                                     \
+        const u64 count_ = (count);                                       \
+        const __typeof__(*first_) value_ = __VA_ARGS__;                   \
+        if (!nova_fill_briefly(first_, count_, &value_, sizeof value_))   \
+            for (u64 i_ = 0; i_ != count_; i_++)                          \
+                first_[i_] = value_;                                      \
     } while (0)
 
 NOVA_INLINE bool nova_equal_bytes(const u8 *a, const u8 *b, u64 size)

@@ -3,22 +3,32 @@
 
 #include "base.h"
 
+/* nova_add_T, nova_sub_T and nova_mul_T store the wrapped result, and say whether it overflowed. Unsigned sums
+ * and differences are plain comparisons: gcc's range and loop analyses understand those, but not the builtins. */
 /* clang-format off */
 #define NOVA_INTEGER_OPERATIONS(T)                                                                      \
     NOVA_INLINE T nova_min_##T(T a, T b) { return a < b ? a : b; }                                      \
     NOVA_INLINE T nova_max_##T(T a, T b) { return a > b ? a : b; }                                      \
-    NOVA_INLINE bool nova_add_overflows_##T(T a, T b) { return __builtin_add_overflow(a, b, &a); }      \
-    NOVA_INLINE bool nova_sub_overflows_##T(T a, T b) { return __builtin_sub_overflow(a, b, &a); }      \
-    NOVA_INLINE bool nova_mul_overflows_##T(T a, T b) { return __builtin_mul_overflow(a, b, &a); }
+    NOVA_INLINE bool nova_mul_##T(T a, T b, T *result) { return __builtin_mul_overflow(a, b, result); }
 
-NOVA_INTEGER_OPERATIONS(u8)
-NOVA_INTEGER_OPERATIONS(u16)
-NOVA_INTEGER_OPERATIONS(u32)
-NOVA_INTEGER_OPERATIONS(u64)
-NOVA_INTEGER_OPERATIONS(i8)
-NOVA_INTEGER_OPERATIONS(i16)
-NOVA_INTEGER_OPERATIONS(i32)
-NOVA_INTEGER_OPERATIONS(i64)
+#define NOVA_UNSIGNED_OPERATIONS(T)                                                                     \
+    NOVA_INTEGER_OPERATIONS(T)                                                                          \
+    NOVA_INLINE bool nova_add_##T(T a, T b, T *result) { return (*result = (T)(a + b)) < a; }           \
+    NOVA_INLINE bool nova_sub_##T(T a, T b, T *result) { *result = (T)(a - b); return a < b; }
+
+#define NOVA_SIGNED_OPERATIONS(T)                                                                       \
+    NOVA_INTEGER_OPERATIONS(T)                                                                          \
+    NOVA_INLINE bool nova_add_##T(T a, T b, T *result) { return __builtin_add_overflow(a, b, result); } \
+    NOVA_INLINE bool nova_sub_##T(T a, T b, T *result) { return __builtin_sub_overflow(a, b, result); }
+
+NOVA_UNSIGNED_OPERATIONS(u8)
+NOVA_UNSIGNED_OPERATIONS(u16)
+NOVA_UNSIGNED_OPERATIONS(u32)
+NOVA_UNSIGNED_OPERATIONS(u64)
+NOVA_SIGNED_OPERATIONS(i8)
+NOVA_SIGNED_OPERATIONS(i16)
+NOVA_SIGNED_OPERATIONS(i32)
+NOVA_SIGNED_OPERATIONS(i64)
 
 /* C leaves MIN % -1 undefined. Narrower types are promoted, and so are safe. */
 NOVA_INLINE i32 nova_rem_i32(i32 a, i32 b) { return b == -1 ? 0 : a % b; }

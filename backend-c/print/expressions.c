@@ -223,9 +223,9 @@ Code instruction_code(Printer *printer, ValueId value)
     case OP_WRAP_ADD: return LOOSE(wrapping_pattern(printer, inst, '+'));
     case OP_WRAP_SUB: return LOOSE(wrapping_pattern(printer, inst, '-'));
     case OP_WRAP_MUL: return LOOSE(wrapping_pattern(printer, inst, '*'));
-    case OP_ADD_OVERFLOWS: return POSTFIX("nova_add_overflows_$A(#*)");
-    case OP_SUB_OVERFLOWS: return POSTFIX("nova_sub_overflows_$A(#*)");
-    case OP_MUL_OVERFLOWS: return POSTFIX("nova_mul_overflows_$A(#*)");
+    case OP_ADD_OVERFLOWS: return POSTFIX("nova_add_$A(#*, &($A){0})");
+    case OP_SUB_OVERFLOWS: return POSTFIX("nova_sub_$A(#*, &($A){0})");
+    case OP_MUL_OVERFLOWS: return POSTFIX("nova_mul_$A(#*, &($A){0})");
     case OP_AND: return LOOSE("$a & $b");
     case OP_OR: return LOOSE("$a | $b");
     case OP_XOR: return LOOSE("$a ^ $b");

@@ -27,7 +27,7 @@ static void print_overflow_check(Printer *printer, ValueId value, const Inst *in
 {
     print_line(printer, "%s;", variable(printer, value));
     print_check(printer, inst,
-                arena_printf(printer->scratch, "__builtin_%s_overflow(#*, &%s)", op_infos[inst->op].text,
+                arena_printf(printer->scratch, "nova_%s_$R(#*, &%s)", op_infos[inst->op].text,
                              value_name(printer, value)),
                 PANIC_OVERFLOW);
 }
