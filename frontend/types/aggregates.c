@@ -184,7 +184,7 @@ const Expr *check_null(Checker *c, Span span, const Type *hint)
 static const Expr *check_element(Checker *c, const AstExpr *ast, const Type *element)
 {
     const Expr *expr = check_expr(c, ast, element);
-    if (expr->type->kind == TYPE_VOID)
+    if (expr->type->kind == TYPE_VOID || (!element && expr->type->kind == TYPE_NEVER))
         return fail_void(c, ast->span);
     return element ? convert(c, expr, element, ast->span) : as_value(c, through_references(c, expr));
 }

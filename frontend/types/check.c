@@ -29,6 +29,12 @@ static void check_loan_flows(Checker *c)
 Program *check_program(Arena *arena, Map *names, const AstFile *const *files, uint32_t file_count,
                        Diagnostics *diagnostics)
 {
+    return check_package(arena, names, files, file_count, (CheckOptions){0}, diagnostics);
+}
+
+Program *check_package(Arena *arena, Map *names, const AstFile *const *files, uint32_t file_count,
+                       CheckOptions options, Diagnostics *diagnostics)
+{
     Program *program = ARENA_NEW(arena, Program);
     program->types = types_create(arena);
     program->implementations.arena = arena;
@@ -36,6 +42,7 @@ Program *check_program(Arena *arena, Map *names, const AstFile *const *files, ui
         .arena = arena,
         .scratch = arena_create(),
         .names = names,
+        .options = options,
         .diagnostics = diagnostics,
         .program = program,
         .types = program->types,

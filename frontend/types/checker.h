@@ -3,9 +3,8 @@
 #pragma once
 
 #include "frontend/codes.h"
-#include "frontend/syntax/ast.h"
+#include "frontend/types/check.h"
 #include "frontend/types/table.h"
-#include "frontend/types/tree.h"
 
 typedef struct Declaration Declaration;
 typedef struct Body Body;
@@ -90,6 +89,7 @@ typedef struct {
     Arena *arena;
     Arena *scratch; /* for one step that calls no other */
     Map *names;
+    CheckOptions options;
     Diagnostics *diagnostics;
     Program *program;
     Types *types;

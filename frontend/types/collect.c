@@ -70,8 +70,11 @@ static Declaration *begin_declaration(Checker *c, DeclarationKind kind, const As
 static void attach_function(Checker *c, Declaration *declaration, FunctionKind kind, Declaration *parent)
 {
     Function *function = declaration->function = ARENA_NEW(c->arena, Function);
-    *function = (Function){
-        .kind = kind, .name = declaration->name, .full_name = declaration->name, .span = declaration->span};
+    *function = (Function){.kind = kind,
+                           .name = declaration->name,
+                           .full_name = declaration->name,
+                           .span = declaration->span,
+                           .effects = EFFECTS_ALL};
     if (kind == FUNCTION_DEFINED) {
         function->id = c->program->functions.count;
         LIST_PUSH(c->arena, &c->program->functions, function);

@@ -8,7 +8,6 @@
 
 typedef struct Expr Expr;
 typedef struct Function Function;
-typedef struct Interface Interface;
 
 /* That a type implements an interface. The arguments are that type, and then the interface's own. */
 typedef struct {
@@ -20,9 +19,10 @@ struct TypeParameter {
     const char *name;
     uint32_t id;    /* dense */
     uint32_t index; /* into the type arguments of whatever declares it */
-    bool is_copy, is_send;
-    bool has_faulty_bound; /* so nothing is known of its methods */
-    bool must_be_unscoped; /* the generic boxes it, or makes an array or a slice of it */
+    bool is_copy, is_send, is_share;
+    bool is_allocator, is_region_value; /* bounds that only the library writes */
+    bool has_faulty_bound;              /* so nothing is known of its methods */
+    bool must_be_unscoped;              /* the generic boxes it, or makes an array or a slice of it */
     LIST(Bound) bounds;
 };
 
@@ -33,6 +33,8 @@ typedef struct {
     Span span;
     const Type *type; /* in terms of the struct's parameters */
     bool is_private;
+    bool is_public;
+    const char *c_name; /* in an imported struct */
 } Field;
 
 typedef struct {
@@ -54,6 +56,23 @@ struct Nominal {
     LIST(Field) fields;
     LIST(Variant) variants;
     const Function *drop; /* takes `borrow mut this` and the instance's type arguments; or null */
+
+    /* Of a closure's environment: the closure's body, which takes a reference to the environment and the
+     * instance's type arguments. The fields are the captures: references, or the values themselves after
+     * `move`. The body may store the loans of any capture into what a mutable capture refers to. */
+    const Function *closure;
+
+    /* Of a user allocator: its methods, which take a reference to a value with no fields. */
+    const Function *allocate, *deallocate;
+
+    const Type *tag;    /* of an enum with `@repr(u8)` or the like; else null */
+    const char *c_type; /* of an imported struct, whose layout only C knows: `struct name`, or its `@ctype` */
+    const Function *placed; /* its `@placed` method, or null */
+    uint32_t align;         /* from `@align`, or 0 */
+    bool is_repr_c;
+    bool is_pinned;         /* is imported, or holds what is: it never moves */
+    bool is_atomic_context; /* `@context(atomic)` */
+    bool is_interior;       /* a library type that changes behind a shared reference */
 
     /* What an instance's properties follow from. */
     bool is_move_type; /* whatever its arguments */
@@ -87,8 +106,8 @@ typedef struct {
     LoanSet to; /* LOANS_REFERENT only if the result, as declared, is a reference with two sets */
 } ResultFlow;
 
-/* The same, into what the `borrow mut` parameter `target` refers to. What a referent holds may always be
- * stored back into it, and that is not listed. */
+/* The same, into what the parameter `target` refers to: a `borrow mut`, or a `borrow` of an interior type.
+ * What a referent holds may always be stored back into it, and that is not listed. */
 typedef struct {
     uint32_t parameter;
     LoanSet from;
@@ -98,7 +117,12 @@ typedef struct {
 typedef enum {
     FUNCTION_DEFINED,   /* has a body */
     FUNCTION_INTRINSIC, /* of the library */
-    FUNCTION_REQUIRED,  /* by an interface: see `program_implementation` */
+    FUNCTION_REQUIRED,  /* by an interface: see `program_implementation`. If the first type argument is a
+                           `dyn`, the call goes through its table */
+    FUNCTION_FOREIGN,   /* `extern "C"` */
+    FUNCTION_RUNTIME,   /* `extern "nova"`, in the library: the runtime's function of that `symbol` */
+    FUNCTION_INDIRECT,  /* stands for one call of its first argument: a function value, or a reference to a
+                           callable. It has no type parameters, and its types are in terms of the caller's */
 } FunctionKind;
 
 struct Function {
@@ -121,6 +145,17 @@ struct Function {
     LIST(ResultFlow) result_flows;
     LIST(StoreFlow) store_flows;
 
+    const char *symbol;       /* of a foreign, runtime or exported function; else null */
+    const Function *required; /* the interface's method that it implements, or null */
+    bool is_callback;         /* `@callback` */
+    bool is_unsafe;
+    bool panics_at_caller; /* in the library: a panic in its own body has the position of its call */
+
+    /* What it may do, by `@effects`, `@context`, or the type of a closure. A list is trusted on a function
+     * with no body and on one of the library, and is a bound to be checked on any other. */
+    Effects effects;
+    bool has_effects_list;
+
     const Expr *body; /* an EXPR_BLOCK; `=> e` is written out as one */
 };
 
@@ -140,6 +175,7 @@ typedef union {
 typedef struct {
     uint32_t id; /* dense */
     const char *name;
+    const char *symbol; /* if it is exported */
     const Type *type;
     LIST(Scalar) values; /* an array's elements; or just one, which every element has */
 } Constant;
@@ -147,7 +183,10 @@ typedef struct {
 typedef struct {
     Types *types;
     LIST(Nominal *) nominals;
-    LIST(Function *) functions; /* those with a body, `drop` blocks too, in source order */
+    LIST(Function *) functions; /* those with a body, `drop` blocks, closures and loaded library code too */
+    LIST(const Constant *) exported_constants;
+    LIST(const char *) headers; /* from `@header` */
+    const Nominal *failing_allocator;
     uint32_t constant_count;
     const Function *main; /* or null */
     Map implementations;

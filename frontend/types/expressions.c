@@ -245,7 +245,8 @@ const Expr *fail_void(Checker *c, Span span)
 const Expr *infer_expr(Checker *c, const AstExpr *ast)
 {
     const Expr *expr = check_expr(c, ast, NULL);
-    return expr->type->kind == TYPE_VOID ? fail_void(c, ast->span) : as_value(c, expr);
+    return expr->type->kind == TYPE_VOID || expr->type->kind == TYPE_NEVER ? fail_void(c, ast->span)
+                                                                           : as_value(c, expr);
 }
 
 void check_orphan(Checker *c, const AstExpr *ast)

@@ -18,6 +18,11 @@ typedef enum {
     OWNER_STRING_VIEW,
     OWNER_VECTOR, /* a vector also has the members of a slice */
     OWNER_STRING, /* a string also has the members of a view */
+    OWNER_POINTER,
+    OWNER_PTR,
+    OWNER_SLICE_MUT, /* only for `SliceMut.fromRaw` */
+    OWNER_FAILING_ALLOCATOR,
+    OWNER_LIBRARY, /* a free function that only the library's own files see */
 } IntrinsicOwner;
 
 /* clang-format off */
@@ -107,8 +112,52 @@ typedef enum {
     X(STRING_APPEND,        STRING, "append(self: borrow mut String, text: StringView) -> Result<void, AllocError>") \
     X(STRING_APPEND_NUMBER, STRING, "appendNumber<T>(self: borrow mut String, n: T) -> Result<void, AllocError>") \
     X(STRING_CLEAR,         STRING, "clear(self: borrow mut String)")
+
+#define SYSTEM_INTRINSICS(X) \
+    X(FAIL_AFTER, FAILING_ALLOCATOR, "failAfter(n: u64)") \
+    X(FAIL_RESET, FAILING_ALLOCATOR, "reset()") \
+    \
+    /* P is the receiver's own type: a pointer, or for `isNull` a C function pointer too. */ \
+    X(POINTER_IS_NULL,        POINTER, "isNull<P>(self: P) -> bool") \
+    X(POINTER_ADD,            POINTER, "unsafe add<P>(self: P, n: usize) -> P") \
+    X(POINTER_SUB,            POINTER, "unsafe sub<P>(self: P, n: usize) -> P") \
+    X(POINTER_OFFSET,         POINTER, "unsafe offset<P>(self: P, n: isize) -> P") \
+    X(POINTER_READ,           POINTER, "unsafe read<T: Copy>(self: *T) -> T") \
+    X(POINTER_WRITE,          POINTER, "unsafe write<T: Copy>(self: *mut T, value: T)") \
+    X(POINTER_READ_VOLATILE,  POINTER, "unsafe readVolatile<T: Copy>(self: *T) -> T") \
+    X(POINTER_WRITE_VOLATILE, POINTER, "unsafe writeVolatile<T: Copy>(self: *mut T, value: T)") \
+    \
+    X(PTR_TO_BORROW,      PTR,       "unsafe toBorrow<T>(p: *T) -> borrow(static) T") \
+    X(PTR_TO_BORROW_MUT,  PTR,       "unsafe toBorrowMut<T>(p: *mut T) -> borrow mut(static) T") \
+    X(SLICE_FROM_RAW,     SLICE,     "unsafe fromRaw<T>(p: *T, n: usize) -> Slice<static, T>") \
+    X(SLICE_MUT_FROM_RAW, SLICE_MUT, "unsafe fromRaw<T>(p: *mut T, n: usize) -> SliceMut<static, T>") \
+    X(BOX_INTO_RAW,       BOX,       "intoRaw<T, A>(box: Box<T, A>) -> *mut T") \
+    X(BOX_FROM_RAW,       BOX,       "unsafe fromRaw<T, A>(p: *mut T) -> Box<T, A>") \
+    \
+    /* The property `ptr`: S is a slice or a view, and P a pointer to its elements. */ \
+    X(DATA_POINTER, LIBRARY, "dataPointer<S, P>(sequence: S) -> P") \
+    \
+    X(SIZE_OF,   LIBRARY, "sizeOf<T>() -> usize") /* at least 1 */ \
+    X(ALIGN_OF,  LIBRARY, "alignOf<T>() -> usize") \
+    X(RAW_READ,  LIBRARY, "rawRead<T>(p: *T) -> T") /* moves the value out */ \
+    X(RAW_WRITE, LIBRARY, "rawWrite<T>(p: *mut T, value: T)") /* moves it in, and destroys nothing */ \
+    X(RAW_DROP,  LIBRARY, "rawDrop<T>(p: *mut T)") \
+    X(FORGET,    LIBRARY, "forget<T>(value: T)") \
+    \
+    /* A is a built-in allocator. The first two are one attempt each, and give null if it fails. */ \
+    X(RAW_ALLOCATE, LIBRARY, "rawAllocate<A>(size: usize, align: usize) -> *mut u8") \
+    X(RAW_RESIZE,   LIBRARY, "rawResize<A>(p: *mut u8, size: usize, newSize: usize, align: usize) -> *mut u8") \
+    X(RAW_FREE,     LIBRARY, "rawFree<A>(p: *mut u8, size: usize, align: usize)") \
+    X(IS_FAILING,   LIBRARY, "isFailingAllocator<A>() -> bool") \
+    \
+    /* Sequentially consistent. T is an unsigned integer. Those with a result give the old value. */ \
+    X(ATOMIC_LOAD,  LIBRARY, "atomicLoad<T>(p: *T) -> T") \
+    X(ATOMIC_STORE, LIBRARY, "atomicStore<T>(p: *mut T, value: T)") \
+    X(ATOMIC_SWAP,  LIBRARY, "atomicSwap<T>(p: *mut T, value: T) -> T") \
+    X(ATOMIC_ADD,   LIBRARY, "atomicAdd<T>(p: *mut T, value: T) -> T") /* wraps */ \
+    X(ATOMIC_COMPARE_EXCHANGE, LIBRARY, "atomicCompareExchange<T>(p: *mut T, expected: T, desired: T) -> T")
 /* clang-format on */
 
 #define X(name, owner, signature) INTRINSIC_##name,
-typedef enum { INTRINSICS(X) } Intrinsic;
+typedef enum { INTRINSICS(X) SYSTEM_INTRINSICS(X) } Intrinsic;
 #undef X

@@ -15,13 +15,15 @@ typedef LIST(const Expr *) Exprs;
 
 typedef enum {
     /* Places. */
-    EXPR_LOCAL,     /* `local` */
-    EXPR_TEMPORARY, /* holds the value `operand`, and ends as temporaries do */
-    EXPR_CONSTANT,  /* the array `constant`, in static read-only memory */
-    EXPR_FIELD,     /* `field`, of a struct place */
-    EXPR_REFERENT,  /* what the reference in the place `operand` refers to */
-    EXPR_CONTENTS,  /* what the box in the place `operand` holds */
-    EXPR_INDEX,     /* `index`, of an array, slice, view, vector or string place; panics at `inside` */
+    EXPR_LOCAL,       /* `local` */
+    EXPR_TEMPORARY,   /* holds the value `operand`, and ends as temporaries do */
+    EXPR_ENVIRONMENT, /* `environment`: assigns the value to the local, and then is that local. A STMT_LET
+                         with no value has declared it, in the enclosing block */
+    EXPR_CONSTANT,    /* the array `constant`, in static read-only memory */
+    EXPR_FIELD,       /* `field`, of a struct place */
+    EXPR_REFERENT,    /* what the reference in the place `operand` refers to */
+    EXPR_CONTENTS,    /* what the box in the place `operand` holds */
+    EXPR_INDEX,       /* `index`, of an array, slice, view, vector or string place; panics at `inside` */
 
     /* Uses of a place. A `borrow mut` or `SliceMut` is moved only by `move`: else it is reborrowed, as a
      * BORROW of its REFERENT or as a VIEW. */
@@ -43,8 +45,20 @@ typedef enum {
     EXPR_BINARY, /* `binary` */
     EXPR_WIDEN,  /* `operand as T`: an integer, bool or float in another type that holds it */
     EXPR_ABSURD, /* the never-typed `operand`, standing for a value of the node's type */
+    EXPR_CAST, /* `operand` as the same address, with no loans: a reference to a pointer, or between pointers,
+                  C function pointers and `usize` */
 
-    EXPR_STRUCT,  /* `fields`, all of them, in the order written */
+    EXPR_FUNCTION, /* the address of `call.function` with `call.type_arguments`. The node's type says whether
+                      C is to call it, and bounds its effects */
+    /* `operand`, with its loans, as a type that says less:
+     * - a reference to, or a box of, a value as one of a `dyn`, or a closure's environment as a callable;
+     * - a function value as a reference to a callable;
+     * - a function value, or a reference or box of a `dyn` or callable, as another with the same
+     * representation. */
+    EXPR_ERASE,
+
+    EXPR_STRUCT,  /* `fields`, in the order written: all but those of an imported type, which are zeroed. A
+                     pinned one is the value of a BOX_CREATE, or a field of such a value */
     EXPR_VARIANT, /* `variant` */
     EXPR_ARRAY,   /* `elements` */
     EXPR_REPEAT,  /* an array of copies of `operand` */
@@ -62,7 +76,7 @@ typedef enum {
 } ExprKind;
 
 /* Both operands have one type, except that a shift's amount is any integer. EQUAL and NOT_EQUAL also take
- * bools and string views. */
+ * bools, string views, pointers and C function pointers. */
 typedef enum {
     OPERATOR_ADD,
     OPERATOR_SUBTRACT,
@@ -112,6 +126,10 @@ struct Expr {
         const Constant *constant;
         Wide integer;
         double real;
+        struct {
+            const Local *local;
+            const Expr *value;
+        } environment;
         struct {
             const char *bytes;
             uint32_t size;

@@ -64,6 +64,11 @@ static void derive_properties(Type *type)
     case TYPE_BOOL:
     case TYPE_INTEGER:
     case TYPE_FLOAT:
+    case TYPE_POINTER:
+    case TYPE_C_CHAR:
+    case TYPE_FUNCTION:
+    case TYPE_DYN:
+    case TYPE_CALLABLE:
     case TYPE_ARRAY: break;
     case TYPE_STRUCT:
     case TYPE_ENUM: derive_from_nominal(type); break;
@@ -110,7 +115,9 @@ static const Type *intern(Types *types, Type shape)
                               shape.length,
                               (uintptr_t)shape.element,
                               (uintptr_t)shape.nominal,
-                              (uintptr_t)shape.parameter};
+                              (uintptr_t)shape.parameter,
+                              (uintptr_t)shape.pointee,
+                              shape.can_write};
     types->key.count = 0;
     for (size_t i = 0; i < COUNT_OF(head); i++)
         LIST_PUSH(types->arena, &types->key, head[i]);
@@ -206,6 +213,11 @@ const Type *type_instance(Types *types, const Nominal *nominal, TypeList argumen
 const Type *type_parameter(Types *types, const TypeParameter *parameter)
 {
     return intern(types, (Type){.kind = TYPE_PARAMETER, .parameter = parameter});
+}
+
+const Type *type_pointer(Types *types, const Type *pointee, bool can_write)
+{
+    return intern(types, (Type){.kind = TYPE_POINTER, .pointee = pointee, .can_write = can_write});
 }
 
 const Type *type_substitute(Types *types, const Type *type, TypeList arguments)
@@ -306,6 +318,11 @@ bool type_is_optional(const Type *type)
 bool type_is_result(const Type *type)
 {
     return type->nominal && type->nominal->kind == NOMINAL_RESULT;
+}
+
+bool type_is_unsized(const Type *type)
+{
+    return type->kind == TYPE_DYN || type->kind == TYPE_CALLABLE;
 }
 
 Wide type_minimum(const Type *type)

@@ -8,6 +8,7 @@ typedef struct Type Type;
 typedef struct Types Types; /* the table that interns them */
 typedef struct Nominal Nominal;
 typedef struct TypeParameter TypeParameter;
+typedef struct Interface Interface;
 
 typedef LIST(const Type *) TypeList;
 
@@ -29,7 +30,18 @@ typedef enum {
     TYPE_STRING,
     TYPE_ARENA,
     TYPE_PARAMETER,
+    TYPE_POINTER,
+    TYPE_C_CHAR,   /* only behind a pointer */
+    TYPE_FUNCTION, /* a code address, of Nova or of C */
+
+    /* These have no size, and stand only behind a reference or in a box, which is then two words. A place may
+     * have one as its type, but is only ever borrowed. */
+    TYPE_DYN,
+    TYPE_CALLABLE, /* `dyn fn`. `borrow fn` is a reference to one, and `borrow mut fn` to a `dyn mut fn` */
 } TypeKind;
+
+typedef enum { EFFECT_SLEEP = 1, EFFECT_ALLOC = 2, EFFECTS_ALL = 3 } Effect;
+typedef uint8_t Effects; /* a set of them */
 
 /* clang-format off */
 #define PRIMITIVES(X) /* name, text, kind, bits, is signed */ \
@@ -51,7 +63,8 @@ typedef enum {
     X(F64,   "f64",   FLOAT,   64, true) \
     X(STRING_VIEW, "StringView", STRING_VIEW, 0, false) \
     X(STRING,      "String",     STRING,      0, false) \
-    X(ARENA,       "Arena",      ARENA,       0, false)
+    X(ARENA,       "Arena",      ARENA,       0, false) \
+    X(C_CHAR,      "CChar",      C_CHAR,      8, false)
 /* clang-format on */
 
 #define X(name, text, kind, bits, is_signed) PRIMITIVE_##name,
@@ -66,15 +79,23 @@ struct Type {
     TypeKind kind;
     uint32_t id; /* dense, in order of creation: an index for side tables */
 
-    const char *name;               /* of a primitive */
-    const Type *element;            /* the referent, contents or element; `u8` for text */
-    uint64_t length;                /* array */
-    const Nominal *nominal;         /* struct, enum */
-    TypeList arguments;             /* struct, enum */
+    const char *name;       /* of a primitive */
+    const Type *element;    /* the referent, contents or element; `u8` for text */
+    uint64_t length;        /* array */
+    const Nominal *nominal; /* struct, enum */
+    TypeList arguments;     /* struct, enum, dyn; the parameters of a function or a callable */
+    const Type *allocator;  /* box, vector, string; null for `SystemHeap`. A scoped one makes a `PoolBox` */
+    const Type *pointee;    /* pointer */
+    const Type *result;     /* function, callable */
+    const Interface *interface;     /* dyn */
     const TypeParameter *parameter; /* parameter */
     uint32_t bits;                  /* integer, float */
     bool is_signed;                 /* integer; true of floats */
     bool is_mutable;                /* reference, slice */
+    bool can_write;                 /* `*mut T`, `dyn mut fn` */
+    bool is_foreign;                /* `extern "C" fn` */
+    bool is_send;                   /* dyn, callable */
+    Effects effects;                /* that a call of a function or a callable may have */
 
     bool is_copy;
     bool needs_drop;
@@ -95,6 +116,7 @@ const Type *type_vector(Types *types, const Type *element);
 const Type *type_optional(Types *types, const Type *payload);
 const Type *type_instance(Types *types, const Nominal *nominal, TypeList arguments);
 const Type *type_parameter(Types *types, const TypeParameter *parameter);
+const Type *type_pointer(Types *types, const Type *pointee, bool can_write);
 
 /* Replaces each type parameter by the argument at its index. */
 const Type *type_substitute(Types *types, const Type *type, TypeList arguments);
@@ -111,6 +133,7 @@ bool type_drop_reads_loans(Types *types, const Type *type);
 
 bool type_is_optional(const Type *type);
 bool type_is_result(const Type *type);
+bool type_is_unsized(const Type *type);
 
 /* The bounds of an integer type. */
 Wide type_minimum(const Type *type);
