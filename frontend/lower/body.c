@@ -27,7 +27,8 @@ static Frame open_frame(Lowering *l, const Instance *instance)
                          .labels = ARENA_ARRAY(l->draft->arena, Label, body->blocks.count),
                          .is_header = ARENA_ARRAY(l->draft->arena, bool, body->blocks.count)};
     for (uint32_t i = 0; i < body->locals.count; i++)
-        frame.bindings[i].needs_memory = frame.uses[i].needs_memory;
+        frame.bindings[i].needs_memory =
+            frame.uses[i].needs_memory || (l->for_debugging && body->locals.items[i]->source);
     return frame;
 }
 
@@ -64,7 +65,7 @@ static Outcomes lower_call(Frame *frame, const FlowValue *value)
         return outcomes;
     }
     Instance *callee = instance_of(l, function, types);
-    if (is_inlined(l, callee))
+    if (!l->for_debugging && is_inlined(l, callee))
         inline_call(l, callee, arguments, &outcomes);
     else
         add_outcome(l, &outcomes,

@@ -25,10 +25,10 @@ void draft_start(Draft *draft, MirProgram *scratch, MirFunction *function)
         LIST_PUSH(draft->arena, &draft->notes, (PathNotes){0});
 }
 
-void draft_finish(Draft *draft)
+void draft_finish(Draft *draft, bool keeps_named_slots)
 {
     promote_variables(draft);
-    simplify_function(&draft->builder);
+    simplify_function(&draft->builder, keeps_named_slots);
 }
 
 ValueId emit_leaf(Draft *draft, Inst inst)

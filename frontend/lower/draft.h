@@ -61,7 +61,7 @@ typedef struct {
 void draft_start(Draft *draft, MirProgram *scratch, MirFunction *function);
 
 /* Leaves the function compact and in SSA form. */
-void draft_finish(Draft *draft);
+void draft_finish(Draft *draft, bool keeps_named_slots);
 
 /* Values. */
 

@@ -15,12 +15,13 @@ static void lower_instance(Lowering *l, Arena *scratch, const Instance *instance
         lower_body(l, instance);
     else
         lower_destructor(l, instance);
-    draft_finish(l->draft);
+    draft_finish(l->draft, l->for_debugging);
     *instance->function = *mir_function_copy(l->program->arena, function);
     arena_clear(scratch);
 }
 
-const MirProgram *lower_program(Arena *arena, const Sources *sources, const CheckedProgram *checked)
+static const MirProgram *lower_all(Arena *arena, const Sources *sources, const CheckedProgram *checked,
+                                   bool for_debugging)
 {
     const Program *program = checked->program;
     Arena *tables = arena_create();
@@ -28,6 +29,7 @@ const MirProgram *lower_program(Arena *arena, const Sources *sources, const Chec
     const Map empty = {.arena = tables};
     Lowering l = {.arena = tables,
                   .checked = checked,
+                  .for_debugging = for_debugging,
                   .types = program->types,
                   .program = mir_program_create(arena, sources),
                   .layouts = empty,
@@ -52,4 +54,15 @@ const MirProgram *lower_program(Arena *arena, const Sources *sources, const Chec
     mir_drop_unreachable_functions(l.program);
     mir_verify(l.program, "lowering");
     return l.program;
+}
+
+const MirProgram *lower_program(Arena *arena, const Sources *sources, const CheckedProgram *checked)
+{
+    return lower_all(arena, sources, checked, false);
+}
+
+const MirProgram *lower_program_for_debugging(Arena *arena, const Sources *sources,
+                                              const CheckedProgram *checked)
+{
+    return lower_all(arena, sources, checked, true);
 }

@@ -39,6 +39,7 @@ typedef struct {
     const CheckedProgram *checked;
     Types *types;
     MirProgram *program;
+    bool for_debugging;
 
     Map layouts, drop_costs, texts, instances, destructors, function_names;
     const MirStatic **constants;        /* by id */

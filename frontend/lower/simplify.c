@@ -164,7 +164,7 @@ static ValueId written_slot(const MirFunction *function, const Inst *inst)
 }
 
 /* A store to a slot is needed only if something else that is needed uses the slot. */
-static void drop_unread_slots(MirBuilder *builder)
+static void drop_unread_slots(MirBuilder *builder, bool keeps_named_slots)
 {
     const MirFunction *function = builder->function;
     Arena *scratch = arena_create();
@@ -174,7 +174,7 @@ static void drop_unread_slots(MirBuilder *builder)
     EACH_VALUE (value, function) {
         const Inst *inst = mir_inst(function, value);
         const ValueId slot = written_slot(function, inst);
-        if (slot.n)
+        if (slot.n && !(keeps_named_slots && mir_inst(function, slot)->name))
             LIST_PUSH(scratch, &stores[slot.n], value);
         else if (inst->site || op_infos[inst->op].class != OP_IS_PURE)
             LIST_PUSH(scratch, &pending, value);
@@ -196,12 +196,12 @@ static void drop_unread_slots(MirBuilder *builder)
     arena_destroy(scratch);
 }
 
-void simplify_function(MirBuilder *builder)
+void simplify_function(MirBuilder *builder, bool keeps_named_slots)
 {
-    drop_unread_slots(builder);
+    drop_unread_slots(builder, keeps_named_slots);
     mir_compact(builder->program, builder->function);
     for (unsigned round = 0; round < MAX_ROUNDS && fold(builder); round++)
         mir_compact(builder->program, builder->function);
-    drop_unread_slots(builder);
+    drop_unread_slots(builder, keeps_named_slots);
     mir_compact(builder->program, builder->function);
 }

@@ -11,4 +11,4 @@ enum { FOLDABLE_TEST = 1 };
 
 /* Folds what the compiler itself built and took apart again, drops the slots that nothing reads, and compacts
  * the function. It computes nothing that the source wrote. */
-void simplify_function(MirBuilder *builder);
+void simplify_function(MirBuilder *builder, bool keeps_named_slots);
