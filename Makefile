@@ -9,7 +9,7 @@ LIBS = -lpcre2-8 -lmd -lunistring -lm -pthread
 PACKAGES = gcc libc6-dev libpcre2-dev libmd-dev libxxhash-dev libunistring-dev \
            libcriterion-dev clang libclang-rt-dev clang-format clang-tidy
 
-FOLDERS = base frontend mir rules passes evidence backend-c cli
+FOLDERS = base frontend mir interp rules passes evidence backend-c cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))
 TEST_SOURCES := $(wildcard tests/*.c)
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)

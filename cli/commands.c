@@ -1,6 +1,7 @@
 /* The commands, each a stretch of the one road: source, MIR, evidence, gate, plan, C. */
 #include "cli/commands.h"
 
+#include "backend-c/apply/apply.h"
 #include "cli/files.h"
 #include "cli/input.h"
 #include "cli/native.h"
@@ -12,6 +13,7 @@
 #include "frontend/frontend.h"
 #include "frontend/lower/lower.h"
 #include "frontend/syntax/parse.h"
+#include "interp/interp.h"
 #include "mir/print.h"
 #include "passes/passes.h"
 
@@ -148,12 +150,19 @@ static Status emit_executable(Compilation *c, const CProgram *program)
     return outputs_write(c->arena, &outputs);
 }
 
-static int run(Compilation *c, const CProgram *program)
+static int run(Compilation *c, const Plan *plan)
 {
     Outputs outputs = {0};
     add_evidence(c, &outputs, NULL);
     Status status = check_and_write(c, &outputs);
-    return status ? (int)status : native_run(c->arena, program, c->options);
+    if (status)
+        return (int)status;
+    if (c->options->engine == ENGINE_FROZEN_MIR)
+        interp_run(c->program, plan);
+    if (c->options->engine == ENGINE_APPLIED_MIR)
+        interp_run(plan_apply(c->arena, plan).program, NULL);
+    const CProgram program = backend_generate(c->arena, plan, c->options->backend);
+    return native_run(c->arena, &program, c->options);
 }
 
 static int build_or_run(Compilation *c)
@@ -165,9 +174,9 @@ static int build_or_run(Compilation *c)
     const Plan *plan = optimise(c);
     if (!plan)
         return STATUS_REFUSED;
-    CProgram program = backend_generate(c->arena, plan, c->options->backend);
     if (c->options->command == COMMAND_RUN)
-        return run(c, &program);
+        return run(c, plan);
+    CProgram program = backend_generate(c->arena, plan, c->options->backend);
     return (int)(c->options->emit == EMIT_C ? emit_c(c, &program) : emit_executable(c, &program));
 }
 

@@ -10,7 +10,8 @@
 enum {
     FOR_BUILD = 1 << COMMAND_BUILD,
     FOR_VERIFY = 1 << COMMAND_VERIFY,
-    FOR_COMPILING = FOR_BUILD | 1 << COMMAND_RUN,
+    FOR_RUN = 1 << COMMAND_RUN,
+    FOR_COMPILING = FOR_BUILD | FOR_RUN,
     FOR_GATE = FOR_COMPILING | FOR_VERIFY,
     FOR_ALL = -1,
 };
@@ -19,6 +20,7 @@ enum {
 typedef enum {
     OPTION_OUTPUT,
     OPTION_EMIT,
+    OPTION_INTERP,
     OPTION_CC,
     OPTION_CFLAG,
     OPTION_ALLOCATOR,
@@ -38,7 +40,7 @@ enum { GETOPT_FILE = 1, GETOPT_FIRST_OPTION = 256 };
 
 typedef struct {
     const char *name;
-    const char *argument; /* null if it takes none */
+    const char *argument; /* null if it takes none; in brackets if it may be left out */
     int commands;
     const char *help;
 } OptionInfo;
@@ -47,6 +49,7 @@ typedef struct {
 static const OptionInfo option_infos[] = {
     [OPTION_OUTPUT] = {"output", "PATH", FOR_BUILD, "or -o PATH: what to write (default: the first file's stem)"},
     [OPTION_EMIT] = {"emit", "exe|c|mir", FOR_BUILD, "an executable (default), a folder of C, or the MIR as text"},
+    [OPTION_INTERP] = {"interp", "[=applied]", FOR_RUN, "run: interpret the MIR, or the MIR with the plan applied"},
     [OPTION_CC] = {"cc", "CC", FOR_COMPILING, "the C compiler (default: $CC, then cc)"},
     [OPTION_CFLAG] = {"cflag", "FLAG", FOR_COMPILING, "one more flag for the C compiler; repeatable"},
     [OPTION_ALLOCATOR] = {"allocator", "tuned|malloc", FOR_COMPILING, "malloc lets ASan and Valgrind see every block"},
@@ -72,6 +75,11 @@ static const char *const command_names[] = {[COMMAND_BUILD] = "build",
                                             [COMMAND_HELP] = "help",
                                             NULL};
 
+static int argument_rule(const OptionInfo *info)
+{
+    return !info->argument ? no_argument : info->argument[0] == '[' ? optional_argument : required_argument;
+}
+
 void options_print_help(void)
 {
     puts("Usage:\n"
@@ -82,7 +90,8 @@ void options_print_help(void)
          "  nova verify FILE... --evidence FILE  replay the gate on stored evidence\n"
          "\nOptions, before or after the files:");
     for (const OptionInfo *info = option_infos; info < option_infos + COUNT_OF(option_infos); info++)
-        printf("  --%s %-*s %s\n", info->name, 24 - (int)strlen(info->name),
+        printf("  --%s%s%-*s %s\n", info->name, argument_rule(info) == optional_argument ? "" : " ",
+               24 + (argument_rule(info) == optional_argument) - (int)strlen(info->name),
                info->argument ? info->argument : "", info->help);
     puts("\nExit status: 0 done; 1 the program or the evidence is refused, or the C compiler failed;\n"
          "2 wrong usage, or a file cannot be read or written. 'run' passes on the program's status.");
@@ -107,6 +116,9 @@ static bool apply_option(Arena *arena, Options *options, OptionId id, const char
     switch (id) {
     case OPTION_OUTPUT: options->output = value; break;
     case OPTION_EMIT: options->emit = (Emit)(choice = find_word(emits, value)); break;
+    case OPTION_INTERP:
+        options->engine = value ? ENGINE_APPLIED_MIR : ENGINE_FROZEN_MIR;
+        return !value || strcmp(value, "applied") == 0;
     case OPTION_CC: options->cc = value; break;
     case OPTION_CFLAG: LIST_PUSH(arena, &options->cflags, value); break;
     case OPTION_ALLOCATOR:
@@ -131,9 +143,8 @@ static Status read_options(Arena *arena, int argc, char **argv, Options *options
 {
     struct option table[COUNT_OF(option_infos) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(option_infos); i++)
-        table[i] =
-            (struct option){option_infos[i].name, option_infos[i].argument ? required_argument : no_argument,
-                            NULL, GETOPT_FIRST_OPTION + (int)i};
+        table[i] = (struct option){option_infos[i].name, argument_rule(&option_infos[i]), NULL,
+                                   GETOPT_FIRST_OPTION + (int)i};
 
     for (int code, at = optind; (code = getopt_long(argc, argv, "-:o:h", table, NULL)) != -1; at = optind) {
         if (code == '?')
@@ -163,6 +174,9 @@ static Status check_options(const Options *options, uint32_t given)
             return complain(STATUS_USAGE, "'%s' does not take '--%s'", command, option_infos[id].name);
     if (options->nova_files.count == 0)
         return complain(STATUS_USAGE, "'%s' needs a Nova source file; see 'nova --help'", command);
+    if (options->engine != ENGINE_NATIVE && options->c_files.count)
+        return complain(STATUS_USAGE, "the interpreter cannot run the C file '%s'",
+                        options->c_files.items[0]);
     if (options->command == COMMAND_VERIFY && !options->evidence)
         return complain(STATUS_USAGE, "'verify' needs '--evidence FILE'");
     return STATUS_DONE;

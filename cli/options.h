@@ -16,6 +16,9 @@ typedef enum {
 
 typedef enum { EMIT_EXE, EMIT_C, EMIT_MIR } Emit;
 
+/* What `run` runs: an executable, or the MIR before or after the plan is applied. */
+typedef enum { ENGINE_NATIVE, ENGINE_FROZEN_MIR, ENGINE_APPLIED_MIR } Engine;
+
 typedef LIST(const char *) Words;
 
 typedef struct {
@@ -27,6 +30,7 @@ typedef struct {
     const char *cc;
     Words cflags;
     Emit emit;
+    Engine engine;
     BackendOptions backend;
     PassSet passes_off;
     uint32_t reports; /* a bit for each Report */

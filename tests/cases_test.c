@@ -1,4 +1,5 @@
 /* Compiles every case, and compares its errors, or its output and its end, with what the case says. */
+#include "interp/interp.h"
 #include "tests/case.h"
 
 #include <criterion/parameterized.h>
@@ -7,7 +8,16 @@
 
 enum { PANIC_STATUS = 134 };
 
-typedef enum { GCC, SANITIZED, GCC_NO_OPT, CLANG, CLANG_NO_OPT, CONFIGURATION_COUNT } Configuration;
+typedef enum {
+    GCC,
+    SANITIZED,
+    GCC_NO_OPT,
+    CLANG,
+    CLANG_NO_OPT,
+    INTERPRETED,
+    INTERPRETED_APPLIED,
+    CONFIGURATION_COUNT
+} Configuration;
 
 #define GCC_STRICT "gcc -Wall -Wextra -Werror"
 #define CLANG_STRICT "clang -Wall -Wextra -Werror"
@@ -23,6 +33,8 @@ static const struct {
     [GCC_NO_OPT] = {"gcc, --no-opt", {"run", "--cc", GCC_STRICT, "--no-opt"}},
     [CLANG] = {"clang", {"run", "--cc", CLANG_STRICT}},
     [CLANG_NO_OPT] = {"clang, --no-opt", {"run", "--cc", CLANG_STRICT, "--no-opt"}},
+    [INTERPRETED] = {"interpreted", {"run", "--interp"}},
+    [INTERPRETED_APPLIED] = {"interpreted, plan applied", {"run", "--interp=applied"}},
 };
 
 /* Criterion copies a parameter to another process, so it holds no pointer. */
@@ -34,7 +46,7 @@ typedef struct {
 static bool runs_in(const char *path, Configuration configuration)
 {
     bool is_workload = strstr(path, "/workloads/");
-    if (configuration == SANITIZED)
+    if (configuration == SANITIZED || configuration == INTERPRETED || configuration == INTERPRETED_APPLIED)
         return !is_workload;
     return configuration == GCC || is_workload || strstr(path, "/traps/") || strstr(path, "/proofs/");
 }
@@ -184,6 +196,8 @@ ParameterizedTest(Job *job, cases, run)
     /* A case may ask for more memory than there is, and must then get an `Err`. */
     setenv("ASAN_OPTIONS", "allocator_may_return_null=1:detect_stack_use_after_return=1", 1);
     Outcome outcome = case_compile(arena, &test, configurations[job->configuration].words);
+    if (outcome.status == INTERP_REFUSAL_STATUS && strstr(outcome.err, "nova: the interpreter cannot run "))
+        cr_skip_test("%s: %s", name, outcome.err);
     cr_assert(outcome.status == status, "%s: status %d, not %d\n%.2000s", name, outcome.status, status,
               outcome.err);
     expect_output(name, &outcome, &test.output);

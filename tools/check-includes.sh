@@ -14,6 +14,7 @@ done <<'RULES'
 base
 frontend         base/ mir/
 mir              base/
+interp           base/ mir/ evidence/check/plan.h
 rules            base/ mir/
 passes           base/ mir/ rules/ evidence/record/
 evidence/record  base/ mir/ rules/

@@ -1,0 +1,180 @@
+/* Runs instructions, one at a time, as `mir/ops.h` defines them. */
+#include "interp/machine.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A new instruction must not run as if it did nothing. */
+#pragma GCC diagnostic error "-Wswitch"
+
+static bool misses_type(const Machine *m, Wide exact)
+{
+    const MirType *type = operand_type(m, 0);
+    return integer_wrap(type, exact) != exact;
+}
+
+static bool is_boundary(const Machine *m, uint64_t offset)
+{
+    if (offset > unsigned_operand(m, 1))
+        stop_with_fault(m, "access outside its object: a boundary is sought past the end of the text");
+    return offset == unsigned_operand(m, 1) ||
+           (*memory_read(m, operand(m, 0)->address + offset, 1) & 0xC0) != 0x80;
+}
+
+static bool are_equal_bytes(const Machine *m)
+{
+    const uint64_t size = unsigned_operand(m, 2);
+    const uint8_t *first = memory_read(m, operand(m, 0)->address, size);
+    return memcmp(first, memory_read(m, operand(m, 1)->address, size), size) == 0;
+}
+
+static _Noreturn void run_panic(const Machine *m)
+{
+    const char *reason = panic_texts[m->inst->reason];
+    if (m->inst->reason != PANIC_MESSAGE)
+        stop_with_panic(m, reason, strlen(reason));
+    const uint64_t size = unsigned_operand(m, 1);
+    stop_with_panic(m, memory_read(m, operand(m, 0)->address, size), size);
+}
+
+/* The operands, as integers, as floats and as pointers. */
+#define A (operand(m, 0)->integer)
+#define B (operand(m, 1)->integer)
+#define C (operand(m, 2)->integer)
+#define FLOAT_A float_operand(m, 0)
+#define FLOAT_B float_operand(m, 1)
+#define POINTER_A (operand(m, 0)->address)
+#define POINTER_B (operand(m, 1)->address)
+#define TARGET_TYPE (operand_type(m, 0)->element)
+
+/* NOLINTNEXTLINE(readability-function-size): a table, a row a case */
+static void run_instruction(Machine *m, const Inst *inst)
+{
+    const MirType *type = inst->type;
+    switch (inst->op) {
+    case OP_CONST: result(m)->integer = inst->integer; break;
+    case OP_FLOAT: give_float(m, inst->real); break;
+    case OP_STATIC: result(m)->address = static_address(m, inst->data); break;
+    case OP_SLOT: run_slot(m); break;
+    case OP_PHI: run_phi(m); break;
+    case OP_FORWARD: give_value(m, operand(m, 0)); break;
+
+    case OP_PARAM: run_param(m); break;
+    case OP_INPUT: run_input(m); break;
+    case OP_CALL: frame_enter(m, inst->callee); break;
+    case OP_OUTPUT: run_output(m); break;
+    case OP_RUNTIME: run_runtime_call(m); break;
+
+    case OP_ADD: give_exact(m, A + B); break;
+    case OP_SUB: give_exact(m, A - B); break;
+    case OP_MUL: give_exact(m, integer_product(A, B)); break;
+    case OP_DIV:
+    case OP_REM: run_divide(m); break;
+    case OP_SHL:
+    case OP_SHR: run_shift(m); break;
+
+    case OP_WRAP_ADD: give_integer(m, integer_wrap(type, A + B)); break;
+    case OP_WRAP_SUB: give_integer(m, integer_wrap(type, A - B)); break;
+    case OP_WRAP_MUL: give_integer(m, integer_wrap(type, (Wide)((uint64_t)A * (uint64_t)B))); break;
+    case OP_ADD_OVERFLOWS: result(m)->integer = misses_type(m, A + B); break;
+    case OP_SUB_OVERFLOWS: result(m)->integer = misses_type(m, A - B); break;
+    case OP_MUL_OVERFLOWS: result(m)->integer = misses_type(m, integer_product(A, B)); break;
+    case OP_AND: give_integer(m, A & B); break;
+    case OP_OR: give_integer(m, A | B); break;
+    case OP_XOR: give_integer(m, A ^ B); break;
+    case OP_NOT: result(m)->integer = !A; break;
+    case OP_MIN: give_integer(m, A < B ? A : B); break;
+    case OP_MAX: give_integer(m, A > B ? A : B); break;
+    case OP_EQ: result(m)->integer = A == B; break;
+    case OP_NE: result(m)->integer = A != B; break;
+    case OP_LT: result(m)->integer = A < B; break;
+    case OP_LE: result(m)->integer = A <= B; break;
+    case OP_SELECT: give_value(m, operand(m, A ? 1 : 2)); break;
+    case OP_CONVERT: give_integer(m, A); break;
+    case OP_TRUNCATE: give_integer(m, integer_wrap(type, A)); break;
+
+    case OP_FADD: give_float(m, FLOAT_A + FLOAT_B); break;
+    case OP_FSUB: give_float(m, FLOAT_A - FLOAT_B); break;
+    case OP_FMUL: give_float(m, FLOAT_A * FLOAT_B); break;
+    case OP_FDIV: give_float(m, FLOAT_A / FLOAT_B); break;
+    case OP_FMIN: give_float(m, float_min(FLOAT_A, FLOAT_B)); break;
+    case OP_FMAX: give_float(m, -float_min(-FLOAT_A, -FLOAT_B)); break;
+    case OP_FNEG:
+    case OP_FABS: run_float_sign(m); break;
+    case OP_FSQRT: give_float(m, sqrt(FLOAT_A)); break;
+    case OP_FFLOOR: give_float(m, floor(FLOAT_A)); break;
+    case OP_FCEIL: give_float(m, ceil(FLOAT_A)); break;
+    case OP_FEQ: result(m)->integer = FLOAT_A == FLOAT_B; break;
+    case OP_FLT: result(m)->integer = FLOAT_A < FLOAT_B; break;
+    case OP_FLE: result(m)->integer = FLOAT_A <= FLOAT_B; break;
+    case OP_TO_FLOAT: run_to_float(m); break;
+    case OP_TO_INT: run_to_int(m); break;
+    case OP_BITS: run_bits(m); break;
+
+    case OP_BOUNDS: check(m, A < B, PANIC_BOUNDS); break;
+    case OP_RANGE: check(m, A <= B && B <= C, PANIC_RANGE); break;
+    case OP_SAME_LENGTH: check(m, A == B, PANIC_LENGTH); break;
+    case OP_BOUNDARY:
+        check(m, is_boundary(m, unsigned_operand(m, 2)) && is_boundary(m, unsigned_operand(m, 3)),
+              PANIC_BOUNDARY);
+        break;
+
+    case OP_AGGREGATE: run_aggregate(m); break;
+    case OP_REPEAT: run_repeat(m); break;
+    case OP_VARIANT: run_variant(m); break;
+    case OP_EXTRACT: run_extract(m); break;
+    case OP_TAG: run_tag(m); break;
+    case OP_PAYLOAD: run_payload(m); break;
+
+    case OP_FIELD: result(m)->address = POINTER_A + TARGET_TYPE->fields.items[inst->field].offset; break;
+    case OP_PAYLOAD_AT: run_payload_at(m); break;
+    case OP_FIRST: result(m)->address = POINTER_A; break;
+    case OP_ELEMENT:
+        result(m)->address = address_advance(m, POINTER_A, (uint64_t)B, type->element->size);
+        break;
+    case OP_LOAD: run_load(m); break;
+    case OP_LOAD_TAG: run_load_tag(m); break;
+    case OP_STORE: memory_write(m, POINTER_A, operand(m, 1), TARGET_TYPE->size); break;
+    case OP_STORE_TAG: run_store_tag(m); break;
+    case OP_COPY: memory_copy(m, POINTER_A, POINTER_B, size_of_elements(m, (uint64_t)C, TARGET_TYPE)); break;
+    case OP_FILL: run_fill(m); break;
+    case OP_EQUAL_BYTES: result(m)->integer = are_equal_bytes(m); break;
+
+    case OP_BOX_NEW: result(m)->address = heap_allocate(m, OBJECT_BOX, type->element->size); break;
+    case OP_IS_NULL: result(m)->integer = !POINTER_A; break;
+    case OP_CONTENTS: result(m)->address = POINTER_A; break;
+    case OP_BOX_FREE: heap_free(m, POINTER_A, OBJECT_BOX, TARGET_TYPE->size); break;
+    case OP_DANGLING: result(m)->address = DANGLING_ADDRESS; break;
+    case OP_RESERVE: result(m)->integer = run_reserve(m); break;
+    case OP_BUFFER_FREE: run_buffer_free(m); break;
+    case OP_ARENA_CREATE: run_arena_create(m); break;
+    case OP_ARENA_ALLOCATE: result(m)->address = run_arena_allocate(m); break;
+    case OP_ARENA_RESET: run_arena_reset(m); break;
+
+    case OP_JUMP: run_jump(m); break;
+    case OP_BRANCH: run_branch(m); break;
+    case OP_RETURN: run_return(m); break;
+    case OP_PANIC: run_panic(m);
+    case OP_EXIT: exit((int)A);
+    case OP_UNREACHABLE: stop_with_fault(m, "reached code that is said to be unreachable");
+    }
+}
+
+void interp_run(const MirProgram *program, const Plan *plan_or_null)
+{
+    Arena *arena = arena_create();
+    Machine machine = {.arena = arena,
+                       .program = program,
+                       .plan = plan_or_null,
+                       .layouts = ARENA_ARRAY(arena, FrameLayout, program->functions.count),
+                       .memory.statics = ARENA_ARRAY(arena, Address, program->statics.count)};
+    heap_start(&machine);
+    frame_enter(&machine, program->main);
+    for (;;) {
+        Frame *frame = machine.frame;
+        frame->at.n++;
+        machine.inst = mir_inst(frame->function, frame->at);
+        run_instruction(&machine, machine.inst);
+    }
+}
