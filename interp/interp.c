@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A new instruction must not run as if it did nothing. */
-#pragma GCC diagnostic error "-Wswitch"
-
 static bool misses_type(const Machine *m, Wide exact)
 {
     const MirType *type = operand_type(m, 0);
@@ -53,112 +50,114 @@ static void run_instruction(Machine *m, const Inst *inst)
 {
     const MirType *type = inst->type;
     switch (inst->op) {
-    case OP_CONST: result(m)->integer = inst->integer; break;
-    case OP_FLOAT: give_float(m, inst->real); break;
-    case OP_STATIC: result(m)->address = static_address(m, inst->data); break;
-    case OP_SLOT: run_slot(m); break;
-    case OP_PHI: run_phi(m); break;
-    case OP_FORWARD: give_value(m, operand(m, 0)); break;
+    case OP_CONST: result(m)->integer = inst->integer; return;
+    case OP_FLOAT: give_float(m, inst->real); return;
+    case OP_STATIC: result(m)->address = static_address(m, inst->data); return;
+    case OP_SLOT: run_slot(m); return;
+    case OP_PHI: run_phi(m); return;
+    case OP_FORWARD: give_value(m, operand(m, 0)); return;
+    case OP_MARK: return;
 
-    case OP_PARAM: run_param(m); break;
-    case OP_INPUT: run_input(m); break;
-    case OP_CALL: frame_enter(m, inst->callee); break;
-    case OP_OUTPUT: run_output(m); break;
-    case OP_RUNTIME: run_runtime_call(m); break;
+    case OP_PARAM: run_param(m); return;
+    case OP_INPUT: run_input(m); return;
+    case OP_CALL: frame_enter(m, inst->callee); return;
+    case OP_OUTPUT: run_output(m); return;
+    case OP_RUNTIME: run_runtime_call(m); return;
 
-    case OP_ADD: give_exact(m, A + B); break;
-    case OP_SUB: give_exact(m, A - B); break;
-    case OP_MUL: give_exact(m, integer_product(A, B)); break;
+    case OP_ADD: give_exact(m, A + B); return;
+    case OP_SUB: give_exact(m, A - B); return;
+    case OP_MUL: give_exact(m, integer_product(A, B)); return;
     case OP_DIV:
-    case OP_REM: run_divide(m); break;
+    case OP_REM: run_divide(m); return;
     case OP_SHL:
-    case OP_SHR: run_shift(m); break;
+    case OP_SHR: run_shift(m); return;
 
-    case OP_WRAP_ADD: give_integer(m, integer_wrap(type, A + B)); break;
-    case OP_WRAP_SUB: give_integer(m, integer_wrap(type, A - B)); break;
-    case OP_WRAP_MUL: give_integer(m, integer_wrap(type, (Wide)((uint64_t)A * (uint64_t)B))); break;
-    case OP_ADD_OVERFLOWS: result(m)->integer = misses_type(m, A + B); break;
-    case OP_SUB_OVERFLOWS: result(m)->integer = misses_type(m, A - B); break;
-    case OP_MUL_OVERFLOWS: result(m)->integer = misses_type(m, integer_product(A, B)); break;
-    case OP_AND: give_integer(m, A & B); break;
-    case OP_OR: give_integer(m, A | B); break;
-    case OP_XOR: give_integer(m, A ^ B); break;
-    case OP_NOT: result(m)->integer = !A; break;
-    case OP_MIN: give_integer(m, A < B ? A : B); break;
-    case OP_MAX: give_integer(m, A > B ? A : B); break;
-    case OP_EQ: result(m)->integer = A == B; break;
-    case OP_NE: result(m)->integer = A != B; break;
-    case OP_LT: result(m)->integer = A < B; break;
-    case OP_LE: result(m)->integer = A <= B; break;
-    case OP_SELECT: give_value(m, operand(m, A ? 1 : 2)); break;
-    case OP_CONVERT: give_integer(m, A); break;
-    case OP_TRUNCATE: give_integer(m, integer_wrap(type, A)); break;
+    case OP_WRAP_ADD: give_integer(m, integer_wrap(type, A + B)); return;
+    case OP_WRAP_SUB: give_integer(m, integer_wrap(type, A - B)); return;
+    case OP_WRAP_MUL: give_integer(m, integer_wrap(type, (Wide)((uint64_t)A * (uint64_t)B))); return;
+    case OP_ADD_OVERFLOWS: result(m)->integer = misses_type(m, A + B); return;
+    case OP_SUB_OVERFLOWS: result(m)->integer = misses_type(m, A - B); return;
+    case OP_MUL_OVERFLOWS: result(m)->integer = misses_type(m, integer_product(A, B)); return;
+    case OP_AND: give_integer(m, A & B); return;
+    case OP_OR: give_integer(m, A | B); return;
+    case OP_XOR: give_integer(m, A ^ B); return;
+    case OP_NOT: result(m)->integer = !A; return;
+    case OP_MIN: give_integer(m, A < B ? A : B); return;
+    case OP_MAX: give_integer(m, A > B ? A : B); return;
+    case OP_EQ: result(m)->integer = A == B; return;
+    case OP_NE: result(m)->integer = A != B; return;
+    case OP_LT: result(m)->integer = A < B; return;
+    case OP_LE: result(m)->integer = A <= B; return;
+    case OP_SELECT: give_value(m, operand(m, A ? 1 : 2)); return;
+    case OP_CONVERT: give_integer(m, A); return;
+    case OP_TRUNCATE: give_integer(m, integer_wrap(type, A)); return;
 
-    case OP_FADD: give_float(m, FLOAT_A + FLOAT_B); break;
-    case OP_FSUB: give_float(m, FLOAT_A - FLOAT_B); break;
-    case OP_FMUL: give_float(m, FLOAT_A * FLOAT_B); break;
-    case OP_FDIV: give_float(m, FLOAT_A / FLOAT_B); break;
-    case OP_FMIN: give_float(m, float_min(FLOAT_A, FLOAT_B)); break;
-    case OP_FMAX: give_float(m, -float_min(-FLOAT_A, -FLOAT_B)); break;
+    case OP_FADD: give_float(m, FLOAT_A + FLOAT_B); return;
+    case OP_FSUB: give_float(m, FLOAT_A - FLOAT_B); return;
+    case OP_FMUL: give_float(m, FLOAT_A * FLOAT_B); return;
+    case OP_FDIV: give_float(m, FLOAT_A / FLOAT_B); return;
+    case OP_FMIN: give_float(m, float_min(FLOAT_A, FLOAT_B)); return;
+    case OP_FMAX: give_float(m, -float_min(-FLOAT_A, -FLOAT_B)); return;
     case OP_FNEG:
-    case OP_FABS: run_float_sign(m); break;
-    case OP_FSQRT: give_float(m, sqrt(FLOAT_A)); break;
-    case OP_FFLOOR: give_float(m, floor(FLOAT_A)); break;
-    case OP_FCEIL: give_float(m, ceil(FLOAT_A)); break;
-    case OP_FEQ: result(m)->integer = FLOAT_A == FLOAT_B; break;
-    case OP_FLT: result(m)->integer = FLOAT_A < FLOAT_B; break;
-    case OP_FLE: result(m)->integer = FLOAT_A <= FLOAT_B; break;
-    case OP_TO_FLOAT: run_to_float(m); break;
-    case OP_TO_INT: run_to_int(m); break;
-    case OP_BITS: run_bits(m); break;
+    case OP_FABS: run_float_sign(m); return;
+    case OP_FSQRT: give_float(m, sqrt(FLOAT_A)); return;
+    case OP_FFLOOR: give_float(m, floor(FLOAT_A)); return;
+    case OP_FCEIL: give_float(m, ceil(FLOAT_A)); return;
+    case OP_FEQ: result(m)->integer = FLOAT_A == FLOAT_B; return;
+    case OP_FLT: result(m)->integer = FLOAT_A < FLOAT_B; return;
+    case OP_FLE: result(m)->integer = FLOAT_A <= FLOAT_B; return;
+    case OP_TO_FLOAT: run_to_float(m); return;
+    case OP_TO_INT: run_to_int(m); return;
+    case OP_BITS: run_bits(m); return;
 
-    case OP_BOUNDS: check(m, A < B, PANIC_BOUNDS); break;
-    case OP_RANGE: check(m, A <= B && B <= C, PANIC_RANGE); break;
-    case OP_SAME_LENGTH: check(m, A == B, PANIC_LENGTH); break;
+    case OP_BOUNDS: check(m, A < B, PANIC_BOUNDS); return;
+    case OP_RANGE: check(m, A <= B && B <= C, PANIC_RANGE); return;
+    case OP_SAME_LENGTH: check(m, A == B, PANIC_LENGTH); return;
     case OP_BOUNDARY:
         check(m, is_boundary(m, unsigned_operand(m, 2)) && is_boundary(m, unsigned_operand(m, 3)),
               PANIC_BOUNDARY);
-        break;
+        return;
 
-    case OP_AGGREGATE: run_aggregate(m); break;
-    case OP_REPEAT: run_repeat(m); break;
-    case OP_VARIANT: run_variant(m); break;
-    case OP_EXTRACT: run_extract(m); break;
-    case OP_TAG: run_tag(m); break;
-    case OP_PAYLOAD: run_payload(m); break;
+    case OP_AGGREGATE: run_aggregate(m); return;
+    case OP_REPEAT: run_repeat(m); return;
+    case OP_VARIANT: run_variant(m); return;
+    case OP_EXTRACT: run_extract(m); return;
+    case OP_TAG: run_tag(m); return;
+    case OP_PAYLOAD: run_payload(m); return;
 
-    case OP_FIELD: result(m)->address = POINTER_A + TARGET_TYPE->fields.items[inst->field].offset; break;
-    case OP_PAYLOAD_AT: run_payload_at(m); break;
-    case OP_FIRST: result(m)->address = POINTER_A; break;
+    case OP_FIELD: result(m)->address = POINTER_A + TARGET_TYPE->fields.items[inst->field].offset; return;
+    case OP_PAYLOAD_AT: run_payload_at(m); return;
+    case OP_FIRST: result(m)->address = POINTER_A; return;
     case OP_ELEMENT:
         result(m)->address = address_advance(m, POINTER_A, (uint64_t)B, type->element->size);
-        break;
-    case OP_LOAD: run_load(m); break;
-    case OP_LOAD_TAG: run_load_tag(m); break;
-    case OP_STORE: memory_write(m, POINTER_A, operand(m, 1), TARGET_TYPE->size); break;
-    case OP_STORE_TAG: run_store_tag(m); break;
-    case OP_COPY: memory_copy(m, POINTER_A, POINTER_B, size_of_elements(m, (uint64_t)C, TARGET_TYPE)); break;
-    case OP_FILL: run_fill(m); break;
-    case OP_EQUAL_BYTES: result(m)->integer = are_equal_bytes(m); break;
+        return;
+    case OP_LOAD: run_load(m); return;
+    case OP_LOAD_TAG: run_load_tag(m); return;
+    case OP_STORE: memory_write(m, POINTER_A, operand(m, 1), TARGET_TYPE->size); return;
+    case OP_STORE_TAG: run_store_tag(m); return;
+    case OP_COPY: memory_copy(m, POINTER_A, POINTER_B, size_of_elements(m, (uint64_t)C, TARGET_TYPE)); return;
+    case OP_FILL: run_fill(m); return;
+    case OP_EQUAL_BYTES: result(m)->integer = are_equal_bytes(m); return;
 
-    case OP_BOX_NEW: result(m)->address = heap_allocate(m, OBJECT_BOX, type->element->size); break;
-    case OP_IS_NULL: result(m)->integer = !POINTER_A; break;
-    case OP_CONTENTS: result(m)->address = POINTER_A; break;
-    case OP_BOX_FREE: heap_free(m, POINTER_A, OBJECT_BOX, TARGET_TYPE->size); break;
-    case OP_DANGLING: result(m)->address = DANGLING_ADDRESS; break;
-    case OP_RESERVE: result(m)->integer = run_reserve(m); break;
-    case OP_BUFFER_FREE: run_buffer_free(m); break;
-    case OP_ARENA_CREATE: run_arena_create(m); break;
-    case OP_ARENA_ALLOCATE: result(m)->address = run_arena_allocate(m); break;
-    case OP_ARENA_RESET: run_arena_reset(m); break;
+    case OP_BOX_NEW: result(m)->address = heap_allocate(m, OBJECT_BOX, type->element->size); return;
+    case OP_IS_NULL: result(m)->integer = !POINTER_A; return;
+    case OP_CONTENTS: result(m)->address = POINTER_A; return;
+    case OP_BOX_FREE: heap_free(m, POINTER_A, OBJECT_BOX, TARGET_TYPE->size); return;
+    case OP_DANGLING: result(m)->address = DANGLING_ADDRESS; return;
+    case OP_RESERVE: result(m)->integer = run_reserve(m); return;
+    case OP_BUFFER_FREE: run_buffer_free(m); return;
+    case OP_ARENA_CREATE: run_arena_create(m); return;
+    case OP_ARENA_ALLOCATE: result(m)->address = run_arena_allocate(m); return;
+    case OP_ARENA_RESET: run_arena_reset(m); return;
 
-    case OP_JUMP: run_jump(m); break;
-    case OP_BRANCH: run_branch(m); break;
-    case OP_RETURN: run_return(m); break;
+    case OP_JUMP: run_jump(m); return;
+    case OP_BRANCH: run_branch(m); return;
+    case OP_RETURN: run_return(m); return;
     case OP_PANIC: run_panic(m);
     case OP_EXIT: exit((int)A);
     case OP_UNREACHABLE: stop_with_fault(m, "reached code that is said to be unreachable");
     }
+    stop_with_refusal(m, op_infos[inst->op].text);
 }
 
 void interp_run(const MirProgram *program, const Plan *plan_or_null)

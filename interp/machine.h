@@ -111,7 +111,7 @@ _Noreturn void stop_with_fault(const Machine *m, const char *format, ...)
     __attribute__((cold, format(printf, 2, 3)));
 _Noreturn void stop_with_panic(const Machine *m, const void *reason, size_t size);
 _Noreturn void stop_at_failed_check(const Machine *m, PanicReason reason) __attribute__((cold));
-_Noreturn void stop_with_refusal(const Machine *m, const char *what); /* such as "a thread" */
+_Noreturn void stop_with_refusal(const Machine *m, const char *name);
 const char *position_text(const Machine *m, const Inst *inst);
 
 static inline void check(const Machine *m, bool holds, PanicReason reason)

@@ -6,9 +6,6 @@
 #include <string.h>
 #include <unistr.h>
 
-/* A new call must not run as if it did nothing. */
-#pragma GCC diagnostic error "-Wswitch"
-
 static NumberText number_text(const Machine *m, uint32_t index)
 {
     const MirType *type = operand_type(m, index);
@@ -43,21 +40,22 @@ static void format_number(const Machine *m)
 void run_runtime_call(Machine *m)
 {
     switch (m->inst->runtime) {
-    case RUNTIME_WRITE_BYTES: write_bytes(m, stdout); break;
+    case RUNTIME_WRITE_BYTES: write_bytes(m, stdout); return;
     case RUNTIME_WRITE_SIGNED:
     case RUNTIME_WRITE_UNSIGNED:
     case RUNTIME_WRITE_F32:
-    case RUNTIME_WRITE_F64: fputs(number_text(m, 0).bytes, stdout); break;
+    case RUNTIME_WRITE_F64: fputs(number_text(m, 0).bytes, stdout); return;
     case RUNTIME_WRITE_ERROR:
         fflush(stdout);
         write_bytes(m, stderr);
         fflush(stderr);
-        break;
-    case RUNTIME_FLUSH: fflush(stdout); break;
+        return;
+    case RUNTIME_FLUSH: fflush(stdout); return;
     case RUNTIME_FORMAT_SIGNED:
     case RUNTIME_FORMAT_UNSIGNED:
     case RUNTIME_FORMAT_F32:
-    case RUNTIME_FORMAT_F64: format_number(m); break;
-    case RUNTIME_IS_UTF8: give_integer(m, !u8_check(bytes_operand(m), unsigned_operand(m, 1))); break;
+    case RUNTIME_FORMAT_F64: format_number(m); return;
+    case RUNTIME_IS_UTF8: give_integer(m, !u8_check(bytes_operand(m), unsigned_operand(m, 1))); return;
     }
+    stop_with_refusal(m, runtime_infos[m->inst->runtime].text);
 }

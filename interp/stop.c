@@ -71,9 +71,9 @@ void stop_at_failed_check(const Machine *m, PanicReason reason)
     stop_with_panic(m, text, strlen(text));
 }
 
-void stop_with_refusal(const Machine *m, const char *what)
+void stop_with_refusal(const Machine *m, const char *name)
 {
     fflush(stdout);
-    fprintf(stderr, "nova: the interpreter cannot run %s at %s\n", what, nearest_position(m));
+    fprintf(stderr, "nova: the interpreter cannot run '%s' at %s\n", name, nearest_position(m));
     exit(INTERP_REFUSAL_STATUS);
 }
