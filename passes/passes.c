@@ -1,109 +1,165 @@
 /* Puts each site to its pass, rule by rule, and writes the records. Untrusted. It never changes the MIR. */
 #include "passes/passes.h"
 
+#include "evidence/record/conflicts.h"
 #include "evidence/record/header.h"
 #include "passes/proposal.h"
-#include "rules/preconditions.h"
 
-#define PROVING_PASSES (PASS_BIT(PASS_BOUNDS) | PASS_BIT(PASS_OVERFLOW))
+/* In a conflict, the pass that comes later gives way. */
+static const struct {
+    const PassDefinition *definition;
+    PassSet passes;
+} schedule[] = {
+    {&checks_pass, PASS_BIT(PASS_BOUNDS) | PASS_BIT(PASS_OVERFLOW)},
+    {&escape_pass, PASS_BIT(PASS_ESCAPE)},
+    {&construction_pass, PASS_BIT(PASS_CONSTRUCTION)},
+    {&growth_pass, PASS_BIT(PASS_GROWTH)},
+    {&strictness_pass, PASS_BIT(PASS_STRICTNESS)},
+    {&alias_pass, PASS_BIT(PASS_ALIAS)},
+};
 
-static Proposal (*const proposers[PASS_COUNT])(const Question *) = {
-    [PASS_BOUNDS] = propose_check_removal,
-    [PASS_OVERFLOW] = propose_check_removal,
-    [PASS_ESCAPE] = propose_placement,
-    [PASS_GROWTH] = propose_growth,
-    [PASS_CONSTRUCTION] = propose_construction};
-
-typedef struct {
-    Arena *arena, *scratch;
-    Subject subject;
-    PassSet off;
-    const CallGraph *calls;
-    Prover *prover;
-    LIST(Record) records; /* of the sites, in order */
-    Steps witnesses;
-} Driver;
-
-/* The first rule that fits wins. If none does, the witness says why the last did not. */
-static const Rule *choose_rule(const Driver *d, Question question, const SiteContext *site, Step **witness)
+Prover *workshop_prover(Workshop *w)
 {
-    const SiteKind kind = site->inst->site->kind;
-    const Pass pass = site_kind_infos[kind].pass;
-    const bool is_off = d->off & PASS_BIT(pass);
-    if (is_off || !d->subject.rules->by_kind[kind].count) {
-        *witness = step_create(d->arena, (Step){.kind = is_off ? STEP_OFF : STEP_NO_RULE});
+    if (!w->prover)
+        w->prover = prover_create(w->arena, w->subject.program, w->subject.rules, w->calls);
+    return w->prover;
+}
+
+Proposal proposal_of(const Question *question, bool applies, StepKind witness)
+{
+    return (Proposal){applies, step_create(question->workshop->arena, (Step){.kind = witness})};
+}
+
+Step *proposal_blocked_by(const Question *question, ValueId value)
+{
+    const Workshop *w = question->workshop;
+    const GuardSet raised =
+        call_graph_guards(w->calls, mir_inst(question->graph->function, value)) & question->rule->guards;
+    if (!raised)
         return NULL;
-    }
-    LIST_EACH (rule, &d->subject.rules->by_kind[kind]) {
-        question.rule = *rule;
-        const Proposal proposal = proposers[pass](&question);
-        const Precondition *unmet = proposal.applies ? rule_unmet_precondition(*rule, site) : NULL;
-        *witness = proposal.witness;
-        if (unmet)
-            **witness = (Step){.kind = STEP_UNMET,
-                               .id = (*rule)->id,
-                               .index = (uint32_t)(unmet - (*rule)->preconditions.items)};
-        else if (proposal.applies)
-            return *rule;
-    }
-    return NULL;
+    return step_create(w->arena, (Step){.kind = STEP_BLOCKED,
+                                        .id = question->rule->id,
+                                        .index = (uint32_t)__builtin_ctz(raised),
+                                        .value = value});
 }
 
-static void decide_function(Driver *d, const MirFunction *function)
+/* Why a rule that the pass would apply is held back, or null. */
+static const Step *objection(const Question *question, Map *conflicts, const Record *record)
 {
-    Question question = {.arena = d->arena, .graph = graph_create(d->scratch, function), .prover = d->prover};
-    SiteContext site = {.function = function, .is_recursive = d->calls->nodes[function->id.n].is_recursive};
-    EACH_VALUE (value, function) {
-        site.inst = mir_inst(function, value);
-        if (!site.inst->site)
-            continue;
-        question.site = value;
-        Step *witness = NULL;
-        const Rule *rule = choose_rule(d, question, &site, &witness);
-        site_context_advance(&site, rule);
-        LIST_PUSH(d->arena, &d->witnesses, witness);
-        LIST_PUSH(d->arena, &d->records,
-                  (Record){.function = function->id, .value = value, .rule = rule, .witness = witness});
+    Workshop *w = question->workshop;
+    const Rule *rule = record->rule;
+    const Precondition *unmet = rule_unmet_precondition(rule, question->context);
+    if (unmet)
+        return step_create(w->arena, (Step){.kind = STEP_UNMET,
+                                            .id = rule->id,
+                                            .index = (uint32_t)(unmet - rule->preconditions.items)});
+    const Decision other = conflicts_enter(conflicts, w->scratch, &w->subject, record);
+    return other == DECISION_COUNT
+               ? NULL
+               : step_create(w->arena, (Step){.kind = STEP_CONFLICTS, .id = rule->id, .index = other});
+}
+
+/* The first rule that fits wins. If none does, the last witness given says why. */
+static Record decide(const PassDefinition *pass, Question question, Map *conflicts)
+{
+    Workshop *w = question.workshop;
+    const SiteKind kind = question.context->inst->site->kind;
+    const bool is_off = w->off & PASS_BIT(site_kind_infos[kind].pass);
+    Record record = {.function = question.graph->function->id, .value = question.site};
+    for (uint32_t i = 0; !is_off && i < w->subject.rules->by_kind[kind].count; i++) {
+        question.rule = w->subject.rules->by_kind[kind].items[i];
+        const Proposal proposal = pass->propose(&question);
+        const Record proposed = {record.function, record.value, question.rule, proposal.witness, NULL};
+        const Step *refusal =
+            proposal.applies ? objection(&question, conflicts, &proposed) : proposal.witness;
+        if (proposal.applies && !refusal)
+            return proposed;
+        record.witness = refusal ? refusal : record.witness;
     }
-    arena_clear(d->scratch);
+    if (!record.witness)
+        record.witness = step_create(w->arena, (Step){.kind = is_off ? STEP_OFF : STEP_NO_RULE});
+    return record;
 }
 
-static void write_record(const Driver *d, Text *evidence, Map *ordinals, Record record)
+static void *run_pass(Workshop *w, const PassDefinition *pass, PassSet passes, Map *conflicts)
 {
-    record.site = record_site_id(ordinals, d->subject.program, &record);
-    record_write(evidence, d->scratch, &d->subject, &record);
-    arena_clear(d->scratch);
+    void *state = pass->start && passes & ~w->off ? pass->start(w) : NULL;
+    EACH_FUNCTION (id, w->subject.program) {
+        const MirFunction *function = mir_function(w->subject.program, id);
+        SiteContext context = {.function = function, .is_recursive = w->calls->nodes[id.n].is_recursive};
+        EACH_VALUE (value, function) {
+            context.inst = mir_inst(function, value);
+            if (!context.inst->site || !(passes & PASS_BIT(site_kind_infos[context.inst->site->kind].pass)))
+                continue;
+            const Question question = {w, state, w->graphs[id.n], value, &context, NULL};
+            w->records[id.n][value.n] = decide(pass, question, conflicts);
+            site_context_advance(&context, w->records[id.n][value.n].rule);
+        }
+        arena_clear(w->scratch);
+    }
+    return state;
 }
 
-static void write_records(const Driver *d, Text *evidence)
+static void finish_prover(Workshop *w)
 {
-    Map ordinals = {.arena = d->arena};
-    uint32_t next = 0;
-    EACH_FUNCTION (id, d->subject.program) {
-        LIST_EACH (lemma, &d->subject.lemmas[id.n])
-            write_record(d, evidence, &ordinals, (Record){.function = id, .witness = *lemma});
-        for (; next < d->records.count && d->records.items[next].function.n == id.n; next++)
-            write_record(d, evidence, &ordinals, d->records.items[next]);
+    Steps witnesses = {0};
+    EACH_FUNCTION (id, w->subject.program) {
+        LIST_EACH (lemma, &w->subject.lemmas[id.n])
+            LIST_PUSH(w->arena, &witnesses, *lemma);
+        EACH_VALUE (value, mir_function(w->subject.program, id))
+            if (w->records[id.n][value.n].witness)
+                LIST_PUSH(w->arena, &witnesses, (Step *)w->records[id.n][value.n].witness);
+    }
+    prover_finish(w->prover, &witnesses, w->subject.lemmas);
+}
+
+static void write_record(const Workshop *w, Text *evidence, Map *ordinals, Record record)
+{
+    record.site = record_site_id(ordinals, w->subject.program, &record);
+    record_write(evidence, w->scratch, &w->subject, &record);
+    arena_clear(w->scratch);
+}
+
+static void write_records(const Workshop *w, Text *evidence)
+{
+    Map ordinals = {.arena = w->arena};
+    EACH_FUNCTION (id, w->subject.program) {
+        LIST_EACH (lemma, &w->subject.lemmas[id.n])
+            write_record(w, evidence, &ordinals, (Record){.function = id, .witness = *lemma});
+        EACH_VALUE (value, mir_function(w->subject.program, id))
+            if (w->records[id.n][value.n].witness)
+                write_record(w, evidence, &ordinals, w->records[id.n][value.n]);
     }
 }
 
 void passes_run(Text *evidence, const MirProgram *program, const Rules *rules, PassSet off)
 {
     Arena *arena = arena_create();
-    Driver d = {.arena = arena,
-                .scratch = arena_create(),
-                .subject = {program, rules, ARENA_ARRAY(arena, Steps, program->functions.count)},
-                .off = off,
-                .calls = call_graph_create(arena, program)};
-    if (~off & PROVING_PASSES)
-        d.prover = prover_create(arena, program, rules, d.calls);
-    EACH_FUNCTION (id, program)
-        decide_function(&d, mir_function(program, id));
-    if (d.prover)
-        prover_finish(d.prover, &d.witnesses, d.subject.lemmas);
+    const uint32_t count = program->functions.count;
+    Workshop w = {.arena = arena,
+                  .scratch = arena_create(),
+                  .subject = {program, rules, ARENA_ARRAY(arena, Steps, count)},
+                  .off = off,
+                  .calls = call_graph_create(arena, program),
+                  .graphs = ARENA_ARRAY(arena, const Graph *, count),
+                  .records = ARENA_ARRAY(arena, Record *, count)};
+    EACH_FUNCTION (id, program) {
+        w.graphs[id.n] = graph_create(arena, mir_function(program, id));
+        w.records[id.n] = ARENA_ARRAY(arena, Record, mir_function(program, id)->insts.count);
+    }
+
+    Map conflicts = {.arena = arena};
+    void *states[COUNT_OF(schedule)];
+    for (size_t i = 0; i < COUNT_OF(schedule); i++)
+        states[i] = run_pass(&w, schedule[i].definition, schedule[i].passes, &conflicts);
+    for (size_t i = 0; i < COUNT_OF(schedule); i++)
+        if (schedule[i].definition->finish && schedule[i].passes & ~off)
+            schedule[i].definition->finish(&w, states[i]);
+    if (w.prover)
+        finish_prover(&w);
 
     header_write(evidence, program, rules, off);
-    write_records(&d, evidence);
-    arena_destroy(d.scratch);
+    write_records(&w, evidence);
+    arena_destroy(w.scratch);
     arena_destroy(arena);
 }

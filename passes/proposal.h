@@ -3,26 +3,48 @@
 
 #include "mir/graph.h"
 #include "passes/prover/prover.h"
+#include "rules/preconditions.h"
+
+/* What the passes share. They run one after another, each over the whole program. */
+typedef struct {
+    Arena *arena;    /* lasts until the evidence is written */
+    Arena *scratch;  /* cleared after each function */
+    Subject subject; /* a pass may add lemmas of its own in its `finish` */
+    PassSet off;
+    const CallGraph *calls;
+    const Graph **graphs; /* by FunctionId */
+    Record **records;     /* by FunctionId, then ValueId; with no witness until the site is decided */
+    Prover *prover;       /* made by `workshop_prover` */
+} Workshop;
+
+Prover *workshop_prover(Workshop *workshop);
 
 typedef struct {
-    Arena *arena;
+    Workshop *workshop;
+    void *state; /* from the pass's `start` */
     const Graph *graph;
     ValueId site;
+    const SiteContext *context;
     const Rule *rule;
-    Prover *prover; /* null if no pass that proves is on */
 } Question;
 
 typedef struct {
     bool applies;
-    Step *witness; /* why the rule applies, or why not */
+    Step *witness; /* why the rule applies, or why not; null if the pass has nothing to add about this rule */
 } Proposal;
 
-Proposal propose_check_removal(const Question *question);
-Proposal propose_placement(const Question *question);
-Proposal propose_growth(const Question *question);
-Proposal propose_construction(const Question *question);
+/* A proposal that applies is still dropped if a precondition fails or it conflicts with an earlier decision.
+ */
+typedef struct {
+    void *(*start)(Workshop *workshop); /* may be null */
+    Proposal (*propose)(const Question *question);
+    void (*finish)(Workshop *workshop, void *state); /* after all passes have decided; may be null */
+} PassDefinition;
 
-static inline Proposal proposal_of(const Question *question, bool applies, StepKind witness)
-{
-    return (Proposal){applies, step_create(question->arena, (Step){.kind = witness})};
-}
+extern const PassDefinition checks_pass, escape_pass, alias_pass, strictness_pass, growth_pass,
+    construction_pass;
+
+Proposal proposal_of(const Question *question, bool applies, StepKind witness);
+
+/* A `blocked` witness if the instruction, or what it calls, raises a guard of the rule; else null. */
+Step *proposal_blocked_by(const Question *question, ValueId value);

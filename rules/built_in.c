@@ -5,15 +5,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define BUILT_IN_TABLES(X)        \
-    X(schema, "schema")           \
-    X(kinds, "kinds")             \
-    X(guards, "guard-rules")      \
-    X(facts, "facts")             \
-    X(bounds, "bounds-rules")     \
-    X(overflow, "overflow-rules") \
-    X(escape, "escape-rules")     \
-    X(growth, "growth-rules")     \
+#define BUILT_IN_TABLES(X)            \
+    X(schema, "schema")               \
+    X(kinds, "kinds")                 \
+    X(guards, "guard-rules")          \
+    X(facts, "facts")                 \
+    X(conflicts, "conflicts")         \
+    X(alias, "alias-rules")           \
+    X(strictness, "strictness-rules") \
+    X(bounds, "bounds-rules")         \
+    X(overflow, "overflow-rules")     \
+    X(escape, "escape-rules")         \
+    X(growth, "growth-rules")         \
     X(construction, "construction-rules")
 
 #define X(symbol, name) EMBED(embedded_##symbol##_table, "rules/" name ".tsv");

@@ -7,6 +7,7 @@
 
 enum { KIND_PASS, KIND_KIND, KIND_DECISION, KIND_NEEDS, KIND_WIDTH };
 enum { GUARD_ID, GUARD_CODE, GUARD_TEXT, GUARD_WIDTH };
+enum { CONFLICT_FIRST, CONFLICT_SECOND, CONFLICT_TEXT, CONFLICT_WIDTH };
 enum { FACT_ID, FACT_OP, FACT_TYPES, FACT_STATEMENT, FACT_WIDTH };
 enum { RULE_ID, RULE_KIND, RULE_DECISION, RULE_PRECONDITIONS, RULE_GUARDS, RULE_TEXT, RULE_WIDTH };
 
@@ -72,8 +73,33 @@ static bool load_kind(Loader *l, const Row *row)
 static bool load_guard(Loader *l, const Row *row)
 {
     const char *const *cells = row->cells.items;
-    const Guard guard = {cells[GUARD_ID], cells[GUARD_CODE], cells[GUARD_TEXT]};
-    return add_id(l, &l->rules->guards, row, ARENA_COPY(l->arena, Guard, &guard, 1));
+    unsigned guard = 0;
+    if (!LOOK_UP(cells[GUARD_ID], guard_ids, GUARD_COUNT, &guard))
+        return unknown(l, row, GUARD_ID, "guard", cells[GUARD_ID]);
+    if (l->rules->guards[guard].code)
+        return table_refuse(&l->reader, row, GUARD_ID, "the id '%s' is taken", cells[GUARD_ID]);
+    l->rules->guards[guard] = (Guard){cells[GUARD_CODE], cells[GUARD_TEXT]};
+    return true;
+}
+
+static bool has_every_guard(Loader *l)
+{
+    for (GuardKind guard = 0; guard < GUARD_COUNT; guard++)
+        if (!l->rules->guards[guard].code)
+            return table_refuse(&l->reader, &(Row){.file = "guard-rules", .line = 1}, GUARD_ID,
+                                "the guard '%s' has no row", guard_ids[guard]);
+    return true;
+}
+
+static bool load_conflict(Loader *l, const Row *row)
+{
+    unsigned pair[CONFLICT_TEXT];
+    for (uint32_t column = CONFLICT_FIRST; column <= CONFLICT_SECOND; column++)
+        if (!LOOK_UP(row->cells.items[column], decision_texts, DECISION_COUNT, &pair[column]))
+            return unknown(l, row, column, "decision", row->cells.items[column]);
+    l->rules->conflicts[pair[0]][pair[1]] = l->rules->conflicts[pair[1]][pair[0]] =
+        row->cells.items[CONFLICT_TEXT];
+    return true;
 }
 
 static bool load_fact(Loader *l, const Row *row)
@@ -96,6 +122,28 @@ static bool load_fact(Loader *l, const Row *row)
         return unknown(l, row, FACT_STATEMENT, "statement", cells[FACT_STATEMENT]);
     LIST_PUSH(l->arena, &l->rules->by_op[op], fact);
     return add_id(l, &l->rules->facts, row, fact);
+}
+
+/* The checker tests the guards that a rule lists, so no table may list fewer than these. */
+static GuardSet least_guards(Decision decision)
+{
+    const GuardSet moving = GUARD_BIT(GUARD_EFFECT) | GUARD_BIT(GUARD_VOLATILE) | GUARD_BIT(GUARD_TRAP);
+    const GuardSet hidden_uses =
+        GUARD_BIT(GUARD_UNKNOWN) | GUARD_BIT(GUARD_DYNAMIC) | GUARD_BIT(GUARD_UNSAFE_POINTER);
+    switch (decision) {
+    case DECISION_HEAPIFY:
+    case DECISION_ABSENT:
+    case DECISION_PASS_BY_VALUE:
+    case DECISION_USED_ONCE: return hidden_uses;
+    case DECISION_ARENA_PLACE:
+    case DECISION_REGION_PLACE:
+    case DECISION_STACK_PROMOTE:
+    case DECISION_SCALAR_REPLACE: return hidden_uses | GUARD_BIT(GUARD_ESCAPE);
+    case DECISION_MARK_READONLY:
+    case DECISION_MARK_NOALIAS: return hidden_uses | GUARD_BIT(GUARD_ALIAS);
+    case DECISION_EVALUATE_EARLY: return moving;
+    default: return 0;
+    }
 }
 
 /* A copy for `strsep`; null for `-`, which is the empty list. */
@@ -121,6 +169,20 @@ static bool load_preconditions(Loader *l, const Row *row, Rule *rule)
     return true;
 }
 
+static bool load_guards(Loader *l, const Row *row, Rule *rule)
+{
+    for (char *words = word_list(l, row->cells.items[RULE_GUARDS]); words;) {
+        const char *id = strsep(&words, " ");
+        unsigned guard = 0;
+        if (!LOOK_UP(id, guard_ids, GUARD_COUNT, &guard))
+            return unknown(l, row, RULE_GUARDS, "guard", id);
+        rule->guards |= GUARD_BIT(guard);
+    }
+    const GuardSet missing = least_guards(rule->decision) & ~rule->guards;
+    return !missing || table_refuse(&l->reader, row, RULE_GUARDS, "'%s' needs the guard '%s'",
+                                    decision_texts[rule->decision], guard_ids[__builtin_ctz(missing)]);
+}
+
 static bool load_rule(Loader *l, const Row *row)
 {
     const char *const *cells = row->cells.items;
@@ -134,18 +196,9 @@ static bool load_rule(Loader *l, const Row *row)
 
     Rule *rule = ARENA_NEW(l->arena, Rule);
     *rule = (Rule){.id = cells[RULE_ID], .text = cells[RULE_TEXT], .kind = kind, .decision = decision};
-    for (char *words = word_list(l, cells[RULE_GUARDS]); words;) {
-        const char *id = strsep(&words, " ");
-        const Guard *guard = map_get(&l->rules->guards, id, strlen(id));
-        if (!guard)
-            return unknown(l, row, RULE_GUARDS, "guard", id);
-        LIST_PUSH(l->arena, &rule->guards, guard);
-    }
-    if (kind == SITE_ALLOCATION && !rule_guard(rule, GUARD_ESCAPE))
-        return table_refuse(&l->reader, row, RULE_GUARDS, "a rule that places memory needs the guard '%s'",
-                            GUARD_ESCAPE);
     LIST_PUSH(l->arena, &l->rules->by_kind[kind], rule);
-    return load_preconditions(l, row, rule) && add_id(l, &l->rules->rules, row, rule);
+    return load_guards(l, row, rule) && load_preconditions(l, row, rule) &&
+           add_id(l, &l->rules->rules, row, rule);
 }
 
 static const RuleFile *find_file(const RuleFiles *files, const char *name)
@@ -185,13 +238,14 @@ const Rules *rules_load(Arena *arena, RuleFiles files, const char **error)
     *l.rules = (Rules){.files = files,
                        .by_op = ARENA_ARRAY(arena, FactRows, op_count),
                        .rules = {.arena = arena},
-                       .facts = {.arena = arena},
-                       .guards = {.arena = arena}};
+                       .facts = {.arena = arena}};
 
     const RuleFile schema = required_file(&files, "schema");
     bool loaded = table_reader_init(&l.reader, arena, &schema) &&
                   load_table(&l, "kinds", "kinds", KIND_WIDTH, load_kind) &&
                   load_table(&l, "guard-rules", "guard-rules", GUARD_WIDTH, load_guard) &&
+                  has_every_guard(&l) &&
+                  load_table(&l, "conflicts", "conflicts", CONFLICT_WIDTH, load_conflict) &&
                   load_table(&l, "facts", "facts", FACT_WIDTH, load_fact);
     for (l.pass = 0; loaded && l.pass < PASS_COUNT; l.pass++) {
         const char *name = arena_printf(arena, "%s-rules", pass_infos[l.pass].text);
@@ -201,10 +255,7 @@ const Rules *rules_load(Arena *arena, RuleFiles files, const char **error)
     return loaded ? l.rules : NULL;
 }
 
-const Guard *rule_guard(const Rule *rule, const char *id)
+const Rule *rules_find(const Rules *rules, const char *id)
 {
-    LIST_EACH (guard, &rule->guards)
-        if (strcmp((*guard)->id, id) == 0)
-            return *guard;
-    return NULL;
+    return map_get(&rules->rules, id, strlen(id));
 }

@@ -1,7 +1,7 @@
 /* The rule tables, loaded. Passes and the checker read the same rows. */
 #pragma once
 
-#include "mir/mir.h"
+#include "mir/guards.h"
 #include "rules/statement.h"
 
 /* clang-format off */
@@ -22,7 +22,7 @@ typedef struct {
 } Precondition;
 
 typedef struct {
-    const char *id, *code, *text;
+    const char *code, *text;
 } Guard;
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     SiteKind kind;
     Decision decision;
     LIST(Precondition) preconditions;
-    LIST(const Guard *) guards;
+    GuardSet guards; /* that block it: at least those that its decision needs */
 } Rule;
 
 typedef enum { TYPES_ANY, TYPES_SIGNED, TYPES_UNSIGNED, TYPES_BOOL } TypeClass;
@@ -55,7 +55,9 @@ typedef struct {
     RuleFiles files;
     LIST(const Rule *) by_kind[SITE_KIND_COUNT]; /* strongest first */
     FactRows *by_op;
-    Map rules, facts, guards; /* by id */
+    Guard guards[GUARD_COUNT];
+    const char *conflicts[DECISION_COUNT][DECISION_COUNT]; /* why two decisions may not meet, or null */
+    Map rules, facts;                                      /* by id */
 } Rules;
 
 /* Null, with a message that names the file, line and column, if a table is wrong. A pass may lack a table. */
@@ -65,7 +67,5 @@ const Rules *rules_load(Arena *arena, RuleFiles files, const char **error);
 RuleFiles rules_built_in_files(Arena *arena);
 const Rules *rules_built_in(Arena *arena);
 
-#define GUARD_ESCAPE "escape"
-
-/* The rule's guard with this id, or null. */
-const Guard *rule_guard(const Rule *rule, const char *id);
+/* Null if there is none. */
+const Rule *rules_find(const Rules *rules, const char *id);

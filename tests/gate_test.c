@@ -119,10 +119,10 @@ Test(gate, refuses_false_reasons)
     EXPECT_REFUSAL(&f, kept, "BYTES");
     static const char *const excuses[] = {"(off)",
                                           "(no-rule)",
-                                          "(opaque)",
+                                          "(any-text)",
                                           "(unproved 1)",
                                           "(unmet box-in-frame 0)",
-                                          "(escapes box-in-frame)",
+                                          "(escapes)",
                                           "(unproved 0 (assumed 0))"};
     for (size_t i = 0; i < COUNT_OF(excuses); i++) {
         forge_set_cell(&f, kept, COLUMN_WITNESS, excuses[i]);

@@ -20,7 +20,7 @@ passes           base/ mir/ rules/ evidence/record/
 evidence/record  base/ mir/ rules/
 evidence/check   base/ mir/ rules/ evidence/record/
 evidence/audit   base/ mir/ rules/ evidence/record/ evidence/check/
-backend-c        base/ mir/ evidence/check/plan.h
+backend-c        base/ mir/ evidence/check/plan
 RULES
 
 # The runtime is copied into one flat folder beside each program, and needs only libc.

@@ -1,59 +1,49 @@
-/* Hands each site of the copy to the edit that its decision names, and has the result verified. */
-#include "backend-c/apply/apply.h"
-
-#include "backend-c/apply/decisions.h"
+/* Has each pass's decisions carried out on a copy of the program, and the result verified. */
+#include "backend-c/apply/editor.h"
 #include "mir/verify.h"
 
-static void apply_decision(Editor *editor, ValueId value, Decision decision)
-{
-    switch (decision) {
-    case DECISION_REMOVED: apply_removed(editor, value); break;
-    case DECISION_STACK_PROMOTE: apply_stack_promote(editor, value); break;
-    case DECISION_REALLOC: apply_realloc(editor, value); break;
-    case DECISION_IN_PLACE: apply_in_place(editor, value); break;
-    case DECISION_KEPT:
-    case DECISION_HEAP:
-    case DECISION_COPY:
-    case DECISION_TEMPORARY:
-    case DECISION_COUNT: break;
-    }
-}
+static void (*const stages[])(Application *) = {apply_checks, apply_alias,        apply_growth,
+                                                apply_escape, apply_construction, apply_strictness};
 
-/* Returns whether a box was promoted. */
-static bool apply_to_function(Editor *editor, const Plan *plan)
+void apply_to_sites(Application *application, Pass pass, SiteEdit edit)
 {
-    const MirFunction *original = editor->original->function;
-    bool has_promoted_box = false;
-    EACH_BLOCK (block, original) {
-        editor->builder.block = block;
-        mir_edit_block(&editor->builder, block)->insts.count = 0;
-        LIST_EACH (value, &mir_block(original, block)->insts) {
-            if (mir_inst(original, *value)->site) {
-                const Decision decision = plan_decision(plan, original->id, *value);
-                has_promoted_box |= decision == DECISION_STACK_PROMOTE;
-                apply_decision(editor, *value, decision);
-            }
-            mir_place(&editor->builder, *value);
+    EACH_FUNCTION (id, plan_program(application->plan)) {
+        const MirFunction *original = mir_function(plan_program(application->plan), id);
+        EACH_VALUE (value, original) {
+            const Site *site = mir_inst(original, value)->site;
+            if (!site || site_kind_infos[site->kind].pass != pass)
+                continue;
+            const Order order = plan_order(application->plan, id, value);
+            if (order.decision != site_kind_infos[site->kind].fallback)
+                edit(application, &application->editors[id.n], value, order);
         }
     }
-    return has_promoted_box;
 }
 
 AppliedPlan plan_apply(Arena *arena, const Plan *plan)
 {
     const MirProgram *original = plan_program(plan);
-    MirProgram *program = mir_program_copy(arena, original);
-    bool *has_promoted_box = ARENA_ARRAY(arena, bool, program->functions.count);
-    Arena *scratch = arena_create();
-    EACH_FUNCTION (id, program) {
-        Editor editor = {.builder = {.program = program, .function = program->functions.items[id.n]},
-                         .original = graph_create(scratch, mir_function(original, id))};
-        has_promoted_box[id.n] = apply_to_function(&editor, plan);
-        strip_ghosts(&editor);
-        mir_compact(program, editor.builder.function);
-        arena_clear(scratch);
+    Application application = {.arena = arena_create(),
+                               .plan = plan,
+                               .program = mir_program_copy(arena, original),
+                               .has_promoted_box = ARENA_ARRAY(arena, bool, original->functions.count)};
+    MirProgram *program = application.program;
+    application.editors = ARENA_ARRAY(application.arena, Editor, original->functions.count);
+    EACH_FUNCTION (id, original) {
+        application.editors[id.n] =
+            (Editor){.builder = {.program = program, .function = program->functions.items[id.n]},
+                     .original = graph_create(application.arena, mir_function(original, id))};
+        strip_ghosts(&application.editors[id.n]);
     }
-    arena_destroy(scratch);
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        stages[i](&application);
+        EACH_FUNCTION (id, original)
+            editor_flush(&application.editors[id.n]);
+    }
+
+    EACH_FUNCTION (id, program)
+        mir_compact(program, program->functions.items[id.n]);
+    arena_destroy(application.arena);
     mir_verify(program, "applying the plan");
-    return (AppliedPlan){program, has_promoted_box};
+    return (AppliedPlan){program, application.has_promoted_box};
 }

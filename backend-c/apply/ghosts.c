@@ -1,5 +1,5 @@
 /* Removes the operands and instructions that exist only so that lemmas can name them. */
-#include "backend-c/apply/decisions.h"
+#include "backend-c/apply/editor.h"
 
 void strip_ghosts(Editor *editor)
 {
@@ -9,6 +9,8 @@ void strip_ghosts(Editor *editor)
         Inst *inst = mir_edit(builder, id);
         if (inst->op == OP_INPUT || inst->op == OP_OUTPUT)
             mir_forward(builder, id, inst->operands.items[0]);
+        else if (inst->op == OP_MARK)
+            mir_delete(builder, id);
         else if (inst->op == OP_CALL)
             inst->operands.count = mir_function(builder->program, inst->callee)->params.count;
         else if (inst->op == OP_RETURN)

@@ -1,6 +1,6 @@
 /* `in-place`: the store of a constructor becomes stores of its parts. The parts are values that exist before
  * the first of those stores, so none can see the destination half written. */
-#include "backend-c/apply/decisions.h"
+#include "backend-c/apply/editor.h"
 
 static void store_parts(Editor *editor, ValueId target, ValueId constructor);
 
@@ -56,10 +56,16 @@ static void store_parts(Editor *editor, ValueId target, ValueId constructor)
     }
 }
 
-void apply_in_place(Editor *editor, ValueId store)
+static void edit(Application *application, Editor *editor, ValueId store, Order order)
 {
+    (void)application, (void)order;
     const Inst *inst = mir_inst(editor->original->function, store);
-    editor->builder.span = inst->span;
+    editor_before(editor, store);
     store_parts(editor, inst->operands.items[0], inst->operands.items[1]);
     mir_delete(&editor->builder, store);
+}
+
+void apply_construction(Application *application)
+{
+    apply_to_sites(application, PASS_CONSTRUCTION, edit);
 }

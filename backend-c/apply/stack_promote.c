@@ -1,10 +1,12 @@
 /* `stack-promote`: the box is a slot of the frame, so making it cannot fail and freeing it does nothing. */
-#include "backend-c/apply/decisions.h"
+#include "backend-c/apply/editor.h"
 
 #include <assert.h>
 
-void apply_stack_promote(Editor *editor, ValueId box)
+static void edit(Application *application, Editor *editor, ValueId box, Order order)
 {
+    (void)order;
+    application->has_promoted_box[editor->builder.function->id.n] = true;
     MirBuilder *builder = &editor->builder;
     const MirTypes *types = builder->program->types;
     Inst *slot = mir_edit(builder, box);
@@ -23,4 +25,9 @@ void apply_stack_promote(Editor *editor, ValueId box)
             mir_delete(builder, *user);
         }
     }
+}
+
+void apply_escape(Application *application)
+{
+    apply_to_sites(application, PASS_ESCAPE, edit);
 }

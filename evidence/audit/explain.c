@@ -61,7 +61,7 @@ static Answers collect(Arena *arena, const Plan *plan, Report report)
         const MirFunction *function = mir_function(plan_program(plan), id);
         EACH_VALUE (value, function) {
             const Inst *inst = mir_inst(function, value);
-            if (!inst->site || !belongs(report, inst->site->kind))
+            if (!inst->site || inst->span.file->is_library || !belongs(report, inst->site->kind))
                 continue;
             const SiteKind kind = inst->site->kind;
             const bool is_optimised =
@@ -108,7 +108,8 @@ static void print_instances(FILE *out, const char *verdict, const Answer *first,
 
 static void print_place(FILE *out, Arena *arena, const Plan *plan, const Answer *first, const Answer *end)
 {
-    const Reason reason = plan_reason(arena, plan, first->function->id, first->value);
+    const Record record = plan_record(arena, plan, first->function->id, first->value);
+    const Reason reason = reason_render(arena, plan_subject(plan), &record);
     for (uint32_t i = print_verdict(out, first, &reason); i < reason.count; i++)
         fprintf(out, "    %s\n", reason.items[i]);
 

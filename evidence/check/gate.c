@@ -1,9 +1,9 @@
 /* Reads evidence against the program. Trusted.
  *
- * The program, not the evidence, says which records there must be and in what order. Of each line the gate
- * believes nothing: it takes the rule and the witness, verifies them, writes the line again from them, and
- * compares the bytes. The plan is filled in only by records that have passed, and is returned only when all
- * have. */
+ * The program, not the evidence, says which records there must be and in what order. Of
+ * each line the gate believes nothing: it takes the rule and the witness, verifies them,
+ * writes the line again from them, and compares the bytes. The plan is filled in only by
+ * records that have passed, and is returned only when all have. */
 #include "evidence/check/checker.h"
 #include "evidence/record/header.h"
 
@@ -14,11 +14,6 @@ typedef struct {
     const char *start;
     size_t size; /* with its line feed */
 } Line;
-
-typedef struct {
-    const Rule *rule;
-    const char *witness; /* as text, which is far smaller than its tree */
-} Verdict;
 
 struct Plan {
     Subject subject;
@@ -48,6 +43,15 @@ const Graph *checker_graph(Checker *checker, FunctionId function)
         checker->graphs[function.n] =
             graph_create(checker->arena, mir_function(checker->subject.program, function));
     return checker->graphs[function.n];
+}
+
+const Step *checker_cite_lemma(Checker *checker, FunctionId owner, uint32_t index)
+{
+    if (index >= checker->lemma_uses[owner.n].count)
+        return NULL;
+    LemmaUse *use = &checker->lemma_uses[owner.n].items[index];
+    use->is_cited |= use->line != checker->line;
+    return checker->subject.lemmas[owner.n].items[index];
 }
 
 static bool split_lines(Gate *g, const char *bytes, size_t size)
@@ -140,6 +144,13 @@ static Map functions_by_cell(Checker *c)
     return functions;
 }
 
+/* A step that is no lemma at all goes to the checker of proofs, which refuses it. */
+static const PassChecker *lemma_checker(const Step *lemma)
+{
+    const PassChecker *owner = checker_of(step_pass(lemma->kind));
+    return owner->check_lemma_statement ? owner : &checks_checker;
+}
+
 /* Lemmas may cite each other in any order, so all are read before anything is proved. */
 static bool read_lemmas(Gate *g)
 {
@@ -156,7 +167,7 @@ static bool read_lemmas(Gate *g)
         if (!function)
             return checker_refuse(c, REFUSE_ORDER, "the lemma is about no function of the program");
         Step *lemma = read_witness(g, c->arena);
-        if (!lemma || !check_lemma_statement(c, function->id, lemma))
+        if (!lemma || !lemma_checker(lemma)->check_lemma_statement(c, function->id, lemma))
             return false;
         LIST_PUSH(c->arena, &c->subject.lemmas[function->id.n], lemma);
         LIST_PUSH(c->arena, &c->lemma_uses[function->id.n], (LemmaUse){.line = c->line});
@@ -192,7 +203,9 @@ static bool check_lemmas(Gate *g, FunctionId function)
         if (c->lemma_uses[function.n].items[i].line != c->line)
             return checker_refuse(c, REFUSE_ORDER, "the lemma on line %u belongs here",
                                   c->lemma_uses[function.n].items[i].line);
-        if (!read_cells(g) || !check_lemma_proofs(c, function, record.witness) || !check_bytes(g, &record))
+        if (!read_cells(g) ||
+            !lemma_checker(record.witness)->check_lemma_proofs(c, function, record.witness) ||
+            !check_bytes(g, &record))
             return false;
     }
     return true;
@@ -213,7 +226,7 @@ static bool read_record(Gate *g, Record *record, const Inst *inst)
         return refuse_missing_record(c, inst);
 
     const char *rule = g->cells[COLUMN_RULE];
-    record->rule = map_get(&c->subject.rules->rules, rule, strlen(rule));
+    record->rule = rules_find(c->subject.rules, rule);
     if (!record->rule && strcmp(rule, NO_RULE) != 0)
         return checker_refuse(c, REFUSE_RULE, "the tables have no such rule");
     const char *decision = decision_texts[record_decision(c->subject.program, record)];
@@ -224,7 +237,7 @@ static bool read_record(Gate *g, Record *record, const Inst *inst)
     return record->witness != NULL;
 }
 
-static bool check_sites(Gate *g, const MirFunction *function, Verdict *verdicts)
+static bool check_sites(Gate *g, const MirFunction *function)
 {
     Checker *c = &g->checker;
     SiteContext site = {.function = function, .is_recursive = c->calls->nodes[function->id.n].is_recursive};
@@ -233,21 +246,36 @@ static bool check_sites(Gate *g, const MirFunction *function, Verdict *verdicts)
         if (!site.inst->site)
             continue;
         Record record = {.function = function->id, .value = value};
-        if (!read_record(g, &record, site.inst) ||
-            !(record.rule ? check_decision : check_advice)(c, &record, &site) || !check_bytes(g, &record))
+        Verdict verdict = {.line = c->line};
+        if (!read_record(g, &record, site.inst) || !check_site_record(c, &record, &site, &verdict.order) ||
+            !check_bytes(g, &record))
             return false;
         site_context_advance(&site, record.rule);
-        const char *witness = g->cells[COLUMN_WITNESS];
-        verdicts[value.n] = (Verdict){record.rule, arena_string(c->arena, witness, strlen(witness))};
+        verdict.rule = record.rule;
+        verdict.witness = arena_string(c->arena, g->cells[COLUMN_WITNESS], strlen(g->cells[COLUMN_WITNESS]));
+        c->verdicts[function->id.n][value.n] = verdict;
     }
     return true;
 }
 
-static bool check_nothing_is_extra(Gate *g)
+static bool check_no_record_is_left(Gate *g)
 {
-    Checker *c = &g->checker;
-    if (c->line < g->lines.count)
-        return checker_refuse(c, REFUSE_ORDER, "the program has no site for this record");
+    return g->checker.line == g->lines.count ||
+           checker_refuse(&g->checker, REFUSE_ORDER, "the program has no site for this record");
+}
+
+static bool check_together(Checker *c)
+{
+    for (Pass pass = 0; pass < PASS_COUNT; pass++) {
+        const PassChecker *owner = checker_of(pass);
+        if (owner && owner->check_together && !owner->check_together(c))
+            return false;
+    }
+    return true;
+}
+
+static bool check_lemmas_are_cited(Checker *c)
+{
     EACH_FUNCTION (id, c->subject.program)
         LIST_EACH (use, &c->lemma_uses[id.n]) {
             c->line = use->line;
@@ -271,17 +299,20 @@ const Plan *gate_check(Arena *arena, const MirProgram *program, const Rules *rul
                           .calls = call_graph_create(arena, program),
                           .graphs = ARENA_ARRAY(arena, const Graph *, count),
                           .lemma_uses = ARENA_ARRAY(arena, LemmaUses, count),
+                          .verdicts = plan.verdicts,
+                          .conflicts = {.arena = arena},
                           .line = 1,
                           .refusal = refusal},
               .ordinals = {.arena = arena}};
 
+    EACH_FUNCTION (id, program)
+        plan.verdicts[id.n] = ARENA_ARRAY(arena, Verdict, mir_function(program, id)->insts.count);
+
     bool holds = split_lines(&g, bytes, size) && check_header(&g) && read_lemmas(&g);
-    EACH_FUNCTION (id, program) {
-        const MirFunction *function = mir_function(program, id);
-        plan.verdicts[id.n] = ARENA_ARRAY(arena, Verdict, function->insts.count);
-        holds = holds && check_lemmas(&g, id) && check_sites(&g, function, plan.verdicts[id.n]);
-    }
-    holds = holds && check_nothing_is_extra(&g);
+    EACH_FUNCTION (id, program)
+        holds = holds && check_lemmas(&g, id) && check_sites(&g, mir_function(program, id));
+    holds = holds && check_no_record_is_left(&g) && check_together(&g.checker) &&
+            check_lemmas_are_cited(&g.checker);
     arena_destroy(g.checker.scratch);
     return holds ? ARENA_COPY(arena, Plan, &plan, 1) : NULL;
 }
@@ -296,22 +327,28 @@ PassSet plan_passes_off(const Plan *plan)
     return plan->off;
 }
 
-static Record verified_record(const Plan *plan, FunctionId function, ValueId value)
+Order plan_order(const Plan *plan, FunctionId function, ValueId value)
 {
     const Verdict *verdict = &plan->verdicts[function.n][value.n];
     assert(verdict->witness && "only sites have decisions");
-    return (Record){.function = function, .value = value, .rule = verdict->rule};
+    return verdict->order;
 }
 
 Decision plan_decision(const Plan *plan, FunctionId function, ValueId value)
 {
-    const Record record = verified_record(plan, function, value);
-    return record_decision(plan->subject.program, &record);
+    return plan_order(plan, function, value).decision;
 }
 
-Reason plan_reason(Arena *arena, const Plan *plan, FunctionId function, ValueId value)
+const Subject *plan_subject(const Plan *plan)
 {
-    Record record = verified_record(plan, function, value);
-    record.witness = witness_parse(arena, plan->verdicts[function.n][value.n].witness);
-    return reason_render(arena, &plan->subject, &record);
+    return &plan->subject;
+}
+
+Record plan_record(Arena *arena, const Plan *plan, FunctionId function, ValueId value)
+{
+    const Verdict *verdict = &plan->verdicts[function.n][value.n];
+    return (Record){.function = function,
+                    .value = value,
+                    .rule = verdict->rule,
+                    .witness = witness_parse(arena, verdict->witness)};
 }

@@ -17,5 +17,8 @@ const Plan *gate_check(Arena *arena, const MirProgram *program, const Rules *rul
 /* The passes that the evidence says were switched off. */
 PassSet plan_passes_off(const Plan *plan);
 
-/* Why the site was decided as it was. */
-Reason plan_reason(Arena *arena, const Plan *plan, FunctionId function, ValueId value);
+/* The program, the rules and the lemmas. */
+const Subject *plan_subject(const Plan *plan);
+
+/* The verified record of a site, without its id. */
+Record plan_record(Arena *arena, const Plan *plan, FunctionId function, ValueId value);

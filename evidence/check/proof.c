@@ -82,18 +82,9 @@ static Fact cite(Proof *p, const Step *step, Statement claim)
     return (Fact){claim.conclusion, claim.is_equation};
 }
 
-static const Step *find_lemma(Proof *p, FunctionId owner, uint32_t index)
-{
-    if (index >= p->checker->lemma_uses[owner.n].count)
-        return NULL;
-    LemmaUse *use = &p->checker->lemma_uses[owner.n].items[index];
-    use->is_cited |= use->line != p->checker->line;
-    return p->checker->subject.lemmas[owner.n].items[index];
-}
-
 static Fact cite_own_lemma(Proof *p, const Step *step)
 {
-    const Step *lemma = find_lemma(p, p->function->id, step->index);
+    const Step *lemma = checker_cite_lemma(p->checker, p->function->id, step->index);
     if (lemma && lemma->kind == STEP_ENTRY)
         return cite(p, step, claim_in_callee(p->arena, p->function, lemma->statement, (ValueId){0}));
     if (lemma && lemma->kind == STEP_INVARIANT && was_entered(p, lemma->block))
@@ -104,7 +95,8 @@ static Fact cite_own_lemma(Proof *p, const Step *step)
 static Fact cite_exit_lemma(Proof *p, const Step *step)
 {
     const Inst *call = mir_inst(p->function, step->value);
-    const Step *lemma = call->op == OP_CALL ? find_lemma(p, call->callee, step->index) : NULL;
+    const Step *lemma =
+        call->op == OP_CALL ? checker_cite_lemma(p->checker, call->callee, step->index) : NULL;
     if (!lemma || lemma->kind != STEP_EXIT)
         return REFUSED(p, REFUSE_CITATION, "v%u calls nothing with exit lemma %u", step->value.n,
                        step->index);

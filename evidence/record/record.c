@@ -39,6 +39,12 @@ const char *record_site_id(Map *ordinals, const MirProgram *program, const Recor
     return arena_string(ordinals->arena, digest, SITE_ID_DIGITS);
 }
 
+Pass record_pass(const MirProgram *program, const Record *record)
+{
+    const Site *site = site_of(program, record);
+    return site ? site_kind_infos[site->kind].pass : step_pass(record->witness->kind);
+}
+
 Decision record_decision(const MirProgram *program, const Record *record)
 {
     return record->rule ? record->rule->decision : site_kind_infos[site_of(program, record)->kind].fallback;

@@ -39,6 +39,9 @@ typedef struct {
  * in order. */
 const char *record_site_id(Map *ordinals, const MirProgram *program, const Record *record);
 
+/* Of the site, or the pass that defines the lemma. */
+Pass record_pass(const MirProgram *program, const Record *record);
+
 /* Of a site. */
 Decision record_decision(const MirProgram *program, const Record *record);
 

@@ -22,6 +22,21 @@ const char *step_text(StepKind kind)
     return shapes[kind].text;
 }
 
+Pass step_pass(StepKind kind)
+{
+#define X(name, text, immediates, parts) || kind == STEP_##name
+    const bool defines[PASS_COUNT] = {[PASS_ESCAPE] = false ESCAPE_STEPS(X),
+                                      [PASS_ALIAS] = false ALIAS_STEPS(X),
+                                      [PASS_STRICTNESS] = false STRICTNESS_STEPS(X),
+                                      [PASS_GROWTH] = false GROWTH_STEPS(X),
+                                      [PASS_CONSTRUCTION] = false CONSTRUCTION_STEPS(X)};
+#undef X
+    for (Pass pass = 0; pass < PASS_COUNT; pass++)
+        if (defines[pass])
+            return pass;
+    return PASS_BOUNDS;
+}
+
 bool step_has_immediate(const Step *step, char shape)
 {
     return strchr(shapes[step->kind].immediates, shape) != NULL;
@@ -59,6 +74,8 @@ static bool parse_immediate(Parser *p, char shape, Step *step)
         return parse_index(p, &step->index);
     if (shape == 'v' || shape == 'b')
         return accept(p, shape) && parse_index(p, shape == 'v' ? &step->value.n : &step->block.n);
+    if (shape == 'f')
+        return accept(p, shape) && parse_index(p, &step->function.n);
     if (shape == 'i') {
         step->id = arena_string(p->arena, p->at, word_size(p->at));
         p->at += strlen(step->id);
@@ -110,6 +127,8 @@ static void print_immediate(Text *out, char shape, const Step *step)
         text_printf(out, " %u", step->index);
     } else if (shape == 'v' || shape == 'b') {
         text_printf(out, " %c%u", shape, shape == 'v' ? step->value.n : step->block.n);
+    } else if (shape == 'f') {
+        text_printf(out, " f%u", step->function.n);
     } else if (shape == 'i') {
         text_printf(out, " %s", step->id);
     } else {

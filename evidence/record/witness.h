@@ -2,12 +2,18 @@
  * `(name immediates parts)`. `docs/evidence.md` explains them. */
 #pragma once
 
+#include "evidence/record/forms/alias.h"
+#include "evidence/record/forms/checks.h"
+#include "evidence/record/forms/construction.h"
+#include "evidence/record/forms/escape.h"
+#include "evidence/record/forms/growth.h"
+#include "evidence/record/forms/strictness.h"
 #include "mir/mir.h"
 #include "rules/statement.h"
 
 enum { WITNESS_MAX_DEPTH = 200, ANY_PARTS = -1 };
 
-/* Immediates: v a value, b a block, n an index, i an id from the tables, s a statement. */
+/* Immediates: v a value, b a block, f a function, n an index, i an id from the tables, s a statement. */
 /* clang-format off */
 #define WITNESS_STEPS(X) /* name, text, immediates, parts */ \
     /* Facts. The parts of a citation prove its premises. */ \
@@ -31,21 +37,15 @@ enum { WITNESS_MAX_DEPTH = 200, ANY_PARTS = -1 };
     X(INVARIANT, "invariant", "bs", ANY_PARTS) \
     X(ENTRY,     "entry",     "s",  ANY_PARTS) \
     X(EXIT,      "exit",      "s",  ANY_PARTS) \
-    /* Why a rule applies. */ \
-    X(PROVED,      "proved",      "", ANY_PARTS) /* a proof of each demand of the check */ \
-    X(ASCII,       "ascii",       "", 0) \
-    X(CONFINED,    "confined",    "", 0) \
-    X(RESIZABLE,   "resizable",   "", 0) \
-    X(CONSTRUCTOR, "constructor", "", 0) \
-    /* Why none does. */ \
-    X(OFF,       "off",       "",   0) \
-    X(NO_RULE,   "no-rule",   "",   0) \
-    X(UNMET,     "unmet",     "in", 0)         /* the rule's nth precondition */ \
-    X(UNPROVED,  "unproved",  "n",  ANY_PARTS) /* the check's nth demand, and facts that do hold */ \
-    X(EXHAUSTED, "exhausted", "n",  ANY_PARTS) /* the same, when the prover ran out of steps */ \
-    X(OPAQUE,    "opaque",    "",   0)         /* the text or value is not of a form that the pass knows */ \
-    X(ESCAPES,   "escapes",   "i",  ANY_PARTS) /* the blocked rule, and a chain of uses */ \
-    X(USE,       "use",       "v",  0)
+    /* Why no rule applies, in any pass. */ \
+    X(OFF,       "off",       "",    0) \
+    X(NO_RULE,   "no-rule",   "",    0) \
+    X(UNMET,     "unmet",     "in",  0) /* the rule's nth precondition */ \
+    X(BLOCKED,   "blocked",   "inv", 0) /* the rule's guard, by GuardKind, and an instruction that raises it */ \
+    X(CONFLICTS, "conflicts", "in",  0) /* the rule, and the Decision that it would meet */ \
+    /* A part that only names an instruction. */ \
+    X(USE, "use", "v", 0) \
+    CHECK_STEPS(X) ESCAPE_STEPS(X) ALIAS_STEPS(X) STRICTNESS_STEPS(X) GROWTH_STEPS(X) CONSTRUCTION_STEPS(X)
 /* clang-format on */
 
 #define X(name, text, immediates, parts) STEP_##name,
@@ -59,6 +59,7 @@ struct Step {
     StepKind kind;
     ValueId value;
     BlockId block;
+    FunctionId function;
     uint32_t index;
     const char *id;
     const Statement *statement;
@@ -67,6 +68,10 @@ struct Step {
 };
 
 const char *step_text(StepKind kind);
+
+/* The pass that defines the step. The steps of proofs, and those that all passes share, count as the bounds
+ * pass's. */
+Pass step_pass(StepKind kind);
 bool step_has_immediate(const Step *step, char shape);
 
 /* A copy of `step` in the arena. */

@@ -11,14 +11,16 @@ static bool is_ascii_literal(const Inst *text)
     return bits < 0x80;
 }
 
-Proposal propose_check_removal(const Question *question)
+static Proposal propose(const Question *question)
 {
     const MirFunction *function = question->graph->function;
     const Inst *check = mir_inst(function, question->site);
     if (check->site->kind == SITE_UTF8) {
         const bool is_ascii = is_ascii_literal(mir_operand(function, check, 0));
-        return proposal_of(question, is_ascii, is_ascii ? STEP_ASCII : STEP_OPAQUE);
+        return proposal_of(question, is_ascii, is_ascii ? STEP_ASCII : STEP_ANY_TEXT);
     }
-    Step *witness = prover_attempt(question->prover, function->id, question->site);
+    Step *witness = prover_attempt(workshop_prover(question->workshop), function->id, question->site);
     return (Proposal){witness->kind == STEP_PROVED, witness};
 }
+
+const PassDefinition checks_pass = {.propose = propose};

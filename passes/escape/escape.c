@@ -40,18 +40,24 @@ static bool is_on_route(const Step *route, ValueId use)
     return false;
 }
 
-Proposal propose_placement(const Question *question)
+static Proposal propose(const Question *question)
 {
     const Graph *graph = question->graph;
     ValueId use = telling_use(graph, question->site);
-    if (!use.n)
-        return proposal_of(question, true, STEP_CONFINED);
+    if (!use.n) {
+        Step *blocked = NULL;
+        EACH_VALUE (value, graph->function)
+            blocked = blocked ? blocked : proposal_blocked_by(question, value);
+        return blocked ? (Proposal){false, blocked} : proposal_of(question, true, STEP_CONFINED);
+    }
 
-    Step *route = step_create(question->arena, (Step){.kind = STEP_ESCAPES, .id = question->rule->id});
+    Step *route = step_create(question->workshop->arena, (Step){.kind = STEP_ESCAPES});
     while (use.n && route->parts.count < MAX_ROUTE && !is_on_route(route, use)) {
-        LIST_PUSH(question->arena, &route->parts,
-                  step_create(question->arena, (Step){.kind = STEP_USE, .value = use}));
+        LIST_PUSH(question->workshop->arena, &route->parts,
+                  step_create(question->workshop->arena, (Step){.kind = STEP_USE, .value = use}));
         use = carries(mir_inst(graph->function, use)) ? telling_use(graph, use) : (ValueId){0};
     }
     return (Proposal){false, route};
 }
+
+const PassDefinition escape_pass = {.propose = propose};

@@ -54,6 +54,13 @@ static void add_known_facts(const Query *query, Poly goal, Step *witness)
     }
 }
 
+Step *prover_prove(Prover *prover, FunctionId function, ValueId point, const Statement *goal)
+{
+    arena_clear(prover->scratch);
+    prover->budget = STEPS_PER_DEMAND;
+    return search_prove(prover, function, point, goal, true);
+}
+
 Step *prover_attempt(Prover *prover, FunctionId function, ValueId check)
 {
     arena_clear(prover->scratch);

@@ -17,6 +17,9 @@ Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rule
 /* A `proved`, `unproved` or `exhausted` witness for a check that makes demands. */
 Step *prover_attempt(Prover *prover, FunctionId function, ValueId check);
 
-/* Ends the prover. Fills `lemmas`, by FunctionId, with those that the witnesses rest on, and makes each
+/* A proof that the goal, over the function's values, holds whenever control reaches the point; or null. */
+Step *prover_prove(Prover *prover, FunctionId function, ValueId point, const Statement *goal);
+
+/* Ends the prover. Adds to `lemmas`, by FunctionId, those that the witnesses rest on, and makes each
  * citation name its lemma's place there. */
 void prover_finish(Prover *prover, const Steps *witnesses, Steps *lemmas);

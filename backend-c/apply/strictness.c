@@ -1,0 +1,7 @@
+/* Carries out the decisions of the strictness pass. */
+#include "backend-c/apply/editor.h"
+
+void apply_strictness(Application *application)
+{
+    (void)application;
+}

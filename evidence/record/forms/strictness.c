@@ -1,0 +1,10 @@
+/* The reasons of the strictness pass. */
+#include "evidence/record/form.h"
+
+static Reason render(const Renderer *r, const Record *record)
+{
+    (void)r, (void)record;
+    return (Reason){0};
+}
+
+const RecordForm strictness_form = {.render = render};

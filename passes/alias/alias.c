@@ -1,0 +1,4 @@
+/* The alias pass. Untrusted. */
+#include "passes/proposal.h"
+
+const PassDefinition alias_pass = {0};

@@ -1,0 +1,4 @@
+/* The strictness pass. Untrusted. */
+#include "passes/proposal.h"
+
+const PassDefinition strictness_pass = {0};
