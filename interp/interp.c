@@ -74,7 +74,7 @@ static void run_instruction(Machine *m, const Inst *inst)
 
     case OP_WRAP_ADD: give_integer(m, integer_wrap(type, A + B)); return;
     case OP_WRAP_SUB: give_integer(m, integer_wrap(type, A - B)); return;
-    case OP_WRAP_MUL: give_integer(m, integer_wrap(type, (Wide)((uint64_t)A * (uint64_t)B))); return;
+    case OP_WRAP_MUL: give_integer(m, integer_wrap(type, integer_low_product(A, B))); return;
     case OP_ADD_OVERFLOWS: result(m)->integer = misses_type(m, A + B); return;
     case OP_SUB_OVERFLOWS: result(m)->integer = misses_type(m, A - B); return;
     case OP_MUL_OVERFLOWS: result(m)->integer = misses_type(m, integer_product(A, B)); return;

@@ -161,7 +161,8 @@ void run_fill(const Machine *m);
 
 /* numbers.c */
 Wide integer_wrap(const MirType *type, Wide value);
-Wide integer_product(Wide a, Wide b); /* exact, unless no type holds it */
+Wide integer_product(Wide a, Wide b);         /* exact, unless no type holds it */
+uint64_t integer_low_product(Wide a, Wide b); /* modulo 2^64 */
 void give_exact(const Machine *m, Wide value);
 void run_divide(const Machine *m);
 void run_shift(const Machine *m);

@@ -20,6 +20,11 @@ Wide integer_product(Wide a, Wide b)
     return is_huge ? (Wide)UINT64_MAX + 1 : a * b;
 }
 
+uint64_t integer_low_product(Wide a, Wide b)
+{
+    return (uint64_t)a * (uint64_t)b;
+}
+
 void give_exact(const Machine *m, Wide value)
 {
     const MirType *type = m->inst->type;
