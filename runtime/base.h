@@ -32,7 +32,7 @@ _Static_assert(sizeof(void *) == 8 && sizeof(long) == 8 && __BYTE_ORDER__ == __O
 
 /* How a function of the runtime is compiled: into its caller, on its own, or away from the hot code. gcc
  * takes all that leads to a cold call for cold, so nothing that a program may be certain to call is cold. */
-#define NOVA_INLINE static inline __attribute__((always_inline, unused))
+#define NOVA_INLINE static inline __attribute__((always_inline, artificial, unused))
 #define NOVA_OUTLINE static __attribute__((noinline, unused))
 #define NOVA_COLD static __attribute__((cold, noinline, unused))
 

@@ -1,26 +1,24 @@
-/* Copies, comparisons and UTF-8. */
+/* Copies, comparisons and UTF-8. It needs no C library header, so it serves the freestanding profile too. */
 #pragma once
 
 #include "base.h"
-
-#include <string.h>
 
 /* Copies from `width` to twice `width` bytes as two pieces that may overlap. Both are read first. */
 NOVA_INLINE void nova_copy_ends(u8 *to, const u8 *from, size_t size, size_t width)
 {
     u64 head = 0;
     u64 tail = 0;
-    memcpy(&head, from, width);
-    memcpy(&tail, from + size - width, width);
-    memcpy(to, &head, width);
-    memcpy(to + size - width, &tail, width);
+    __builtin_memcpy(&head, from, width);
+    __builtin_memcpy(&tail, from + size - width, width);
+    __builtin_memcpy(to, &head, width);
+    __builtin_memcpy(to + size - width, &tail, width);
 }
 
 /* `memmove`, with no call for a few bytes. */
 NOVA_INLINE void nova_copy(void *to, const void *from, size_t size)
 {
     if (size > 16)
-        memmove(to, from, size);
+        __builtin_memmove(to, from, size);
     else if (size >= 8)
         nova_copy_ends(to, from, size, 8);
     else if (size >= 4)
@@ -39,31 +37,31 @@ NOVA_INLINE bool nova_fill_briefly(void *first, u64 count, const void *value, si
     if (value_size > sizeof(u64))
         return false;
     u64 bits = 0;
-    memcpy(&bits, value, value_size);
+    __builtin_memcpy(&bits, value, value_size);
     const size_t size = count * value_size;
     if (!__builtin_constant_p(size | bits) || bits || size > (size_t)PIECE * MOST_PIECES)
         return false;
 #pragma GCC unroll 32
     for (size_t at = 0; at + PIECE <= size; at += PIECE)
-        memset((u8 *)first + at, 0, PIECE);
-    memset((u8 *)first + size / PIECE * PIECE, 0, size % PIECE);
+        __builtin_memset((u8 *)first + at, 0, PIECE);
+    __builtin_memset((u8 *)first + size / PIECE * PIECE, 0, size % PIECE);
     return true;
 }
 
 /* Stores `value` in each of the `count` elements at `first`. All three are evaluated before any store. */
-#define NOVA_FILL(first, count, ...)                                      \
-    do {                                                                  \
-        __auto_type first_ = (first);                                     \
-        const u64 count_ = (count);                                       \
-        const __typeof__(*first_) value_ = __VA_ARGS__;                   \
-        if (!nova_fill_briefly(first_, count_, &value_, sizeof value_))   \
-            for (u64 i_ = 0; i_ != count_; i_++)                          \
-                first_[i_] = value_;                                      \
+#define NOVA_FILL(first, count, ...)                                    \
+    do {                                                                \
+        __auto_type first_ = (first);                                   \
+        const u64 count_ = (count);                                     \
+        const __typeof__(*first_) value_ = __VA_ARGS__;                 \
+        if (!nova_fill_briefly(first_, count_, &value_, sizeof value_)) \
+            for (u64 i_ = 0; i_ != count_; i_++)                        \
+                first_[i_] = value_;                                    \
     } while (0)
 
 NOVA_INLINE bool nova_equal_bytes(const u8 *a, const u8 *b, u64 size)
 {
-    return !size || memcmp(a, b, size) == 0;
+    return !size || __builtin_memcmp(a, b, size) == 0;
 }
 
 NOVA_INLINE bool nova_is_continuation(u8 byte)
@@ -103,7 +101,7 @@ NOVA_OUTLINE bool nova_is_utf8(const u8 *bytes, u64 length)
     for (u64 at = 0; at < length;) {
         u64 word;
         if (length - at >= sizeof word) {
-            memcpy(&word, bytes + at, sizeof word);
+            __builtin_memcpy(&word, bytes + at, sizeof word);
             if (!(word & 0x8080808080808080)) {
                 at += sizeof word;
                 continue;

@@ -1,10 +1,17 @@
-/* All of the runtime, for a generated program. */
+/* The part of the runtime that every generated program includes. */
 #pragma once
 
-#include "arena.h"
 #include "bytes.h"
+#include "machine.h"
+#include "numbers.h"
+
+#ifdef NOVA_FREESTANDING
+#include "freestanding.h"
+#else
+#include "arena.h"
 #include "process.h"
 #include "vector.h"
+#endif
 
 /* The compiler and the C compiler must agree on where everything is. */
 #define NOVA_LAYOUT(Type, size, align) \

@@ -3,8 +3,9 @@
 
 #include "base.h"
 
-/* nova_add_T, nova_sub_T and nova_mul_T store the wrapped result, and say whether it overflowed. Unsigned sums
- * and differences are plain comparisons: gcc's range and loop analyses understand those, but not the builtins. */
+/* nova_add_T, nova_sub_T and nova_mul_T store the wrapped result, and say whether it overflowed. Unsigned
+ * sums and differences are plain comparisons: gcc's range and loop analyses understand those, but not the
+ * builtins. */
 /* clang-format off */
 #define NOVA_INTEGER_OPERATIONS(T)                                                                      \
     NOVA_INLINE T nova_min_##T(T a, T b) { return a < b ? a : b; }                                      \

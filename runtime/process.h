@@ -17,8 +17,13 @@
 #define NOVA_IS_ONLY_THREAD false
 #endif
 
-NOVA_INLINE void nova_start(void)
+static int nova_argc;
+static char **nova_argv;
+
+NOVA_INLINE void nova_start(int argc, char **argv)
 {
+    nova_argc = argc;
+    nova_argv = argv;
     static char buffer[64 * NOVA_KIB];
     setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof buffer);
     nova_start_counting();
@@ -29,6 +34,11 @@ NOVA_INLINE int nova_finish(int status)
 {
     nova_report_counts();
     return status;
+}
+
+NOVA_INLINE _Noreturn void nova_exit(int status)
+{
+    exit(status);
 }
 
 NOVA_INLINE void nova_flush(void)
@@ -72,20 +82,21 @@ typedef struct {
     u32 line, column;
 } NovaSite;
 
-/* The program defines this table. */
-extern const NovaSite nova_sites[];
+/* The program defines this. */
+NOVA_INLINE const NovaSite *nova_site(u32 number);
 
 NOVA_COLD _Noreturn void nova_panic_with(u32 number, const u8 *message, u64 size)
 {
-    const NovaSite *site = &nova_sites[number];
+    const NovaSite *site = nova_site(number);
     nova_flush();
+    flockfile(stderr); /* keeps the line whole if another thread panics too */
     fprintf(stderr, "nova panic: %s", site->reason);
     nova_write_error(message, size);
     fprintf(stderr, " at %s:%u:%u\n", site->file, site->line, site->column);
     abort();
 }
 
-NOVA_COLD _Noreturn void nova_panic(u32 number)
+NOVA_COLD _Noreturn void nova_panic_at(u32 number)
 {
     nova_panic_with(number, NULL, 0);
 }

@@ -87,7 +87,7 @@ static void print_phi_moves(Flow *flow, BlockId from, BlockId to)
             value = saved;
         }
         LIST_PUSH(printer->scratch, &moves,
-                  arena_printf(printer->scratch, "%s = %s;", value_name(printer, *id), value));
+                  arena_printf(printer->scratch, "%s = %s;", printer->value_names[id->n], value));
     }
     LIST_EACH (move, &moves)
         print_line(printer, "%s", *move);
@@ -119,6 +119,8 @@ static void print_block(Flow *flow, BlockId id)
     const Block *block = mir_block(flow->function, id);
     LIST_EACH (value, &block->insts) {
         const Inst *inst = mir_inst(flow->function, *value);
+        if (inst->span.file)
+            flow->printer->span = inst->span;
         if (inst->op == OP_BRANCH) {
             print_branch(flow, id, inst);
         } else if (inst->op == OP_JUMP) {
@@ -138,7 +140,7 @@ static void declare_slots_and_phis(Printer *printer)
             continue;
         const MirType *type = inst->op == OP_SLOT ? inst->type->element : inst->type;
         print_line(printer, "%s;",
-                   declaration(printer->unit, printer->scratch, type, value_name(printer, id)));
+                   declaration(printer->unit, printer->scratch, type, printer->value_names[id.n]));
     }
 }
 
@@ -151,8 +153,13 @@ void print_body(Printer *printer)
     EACH_BLOCK (id, function) {
         if (flow.blocks[id.n].is_nested)
             continue;
-        if (flow.blocks[id.n].is_target)
-            text_printf(printer->out, "%s:;\n", label(&flow, id));
+        if (flow.blocks[id.n].is_target) {
+            const Span first = mir_inst(function, mir_block(function, id)->insts.items[0])->span;
+            printer->span = first.file ? first : printer->span;
+            printer->depth--;
+            print_line(printer, "%s:;", label(&flow, id));
+            printer->depth++;
+        }
         print_block(&flow, id);
     }
 }

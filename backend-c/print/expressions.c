@@ -32,7 +32,7 @@ static Code prefix_of(Printer *printer, const char *prefix, Code code)
 static const char *member_name(Printer *printer, const MirType *type, const Inst *inst)
 {
     if (type->kind != MIR_ENUM)
-        return field_name(printer->scratch, type, inst->field);
+        return field_name(printer->unit, printer->scratch, type, inst->field);
     return arena_printf(printer->scratch, "%s.f%u", variant_name(printer->scratch, type, inst->variant),
                         inst->field);
 }
@@ -66,7 +66,7 @@ static Code designated(Printer *printer, ValueId pointer)
 {
     const Inst *inst = mir_inst(printer->function, pointer);
     if (inst->op == OP_SLOT)
-        return (Code){value_name(printer, pointer), BINDS_AS_POSTFIX};
+        return (Code){printer->value_names[pointer.n], BINDS_AS_POSTFIX};
     const ValueId base = inst->operands.items[0];
     if (inst->op == OP_ELEMENT)
         return postfix_of(printer, operand_text(printer, base, BINDS_AS_POSTFIX), "",
@@ -119,6 +119,14 @@ const char *expand(Printer *printer, const Inst *inst, const char *pattern)
 static Code call(Printer *printer, const Inst *inst, const char *prefix, const char *name)
 {
     return postfix_of(printer, prefix, name, expand(printer, inst, "(#*)"));
+}
+
+static Code runtime_call(Printer *printer, const Inst *inst, const char *name)
+{
+    const char *header = runtime_header_of(name);
+    if (header)
+        include_header(printer->unit, arena_printf(printer->scratch, "\"%s\"", header));
+    return call(printer, inst, "nova_", name);
 }
 
 static const char *remainder_pattern(const Printer *printer, const Inst *inst)
@@ -186,7 +194,7 @@ static const char *panic_pattern(Printer *printer, const Inst *inst)
 {
     const uint32_t site = add_panic_site(printer->unit, inst->reason, inst->span);
     return arena_printf(printer->scratch,
-                        inst->reason == PANIC_MESSAGE ? "nova_panic_with(%u, #a, #b)" : "nova_panic(%u)",
+                        inst->reason == PANIC_MESSAGE ? "nova_panic_with(%u, #a, #b)" : "nova_panic_at(%u)",
                         site);
 }
 
@@ -203,11 +211,11 @@ Code instruction_code(Printer *printer, ValueId value)
     case OP_FLOAT: return float_literal(scratch, inst->type, inst->real);
     case OP_STATIC: return PREFIX(arena_printf(scratch, "($R)%s", static_name(printer->unit, inst->data)));
     case OP_DANGLING: return PREFIX("($R)NOVA_DANGLING");
-    case OP_PARAM: return POSTFIX(parameter_name(scratch, printer->function, inst->index));
+    case OP_PARAM: return POSTFIX(printer->parameter_names[inst->index]);
     case OP_CALL:
         return call(printer, inst, "",
                     function_name(scratch, mir_function(printer->unit->program, inst->callee)));
-    case OP_RUNTIME: return call(printer, inst, "nova_", runtime_infos[inst->runtime].text);
+    case OP_RUNTIME: return runtime_call(printer, inst, runtime_infos[inst->runtime].text);
 
     case OP_ADD:
     case OP_FADD: return LOOSE("$a + $b");
@@ -287,7 +295,7 @@ Code instruction_code(Printer *printer, ValueId value)
 
     case OP_RETURN: return LOOSE(inst->operands.count ? "return #a" : "return");
     case OP_PANIC: return POSTFIX(panic_pattern(printer, inst));
-    case OP_EXIT: return POSTFIX("exit((int)$a)");
+    case OP_EXIT: return POSTFIX("nova_exit((int)$a)");
     case OP_UNREACHABLE: return POSTFIX("__builtin_unreachable()");
 
     /* These are statements of several parts, or are gone by now. */
@@ -311,5 +319,5 @@ Code instruction_code(Printer *printer, ValueId value)
 Code value_code(Printer *printer, ValueId value)
 {
     return printer->folded[value.n] ? instruction_code(printer, value)
-                                    : (Code){value_name(printer, value), BINDS_AS_POSTFIX};
+                                    : (Code){printer->value_names[value.n], BINDS_AS_POSTFIX};
 }

@@ -43,13 +43,11 @@ Code float_literal(Arena *arena, const MirType *type, double value)
 }
 
 /* `?` could start a trigraph. An octal escape has three digits, so it cannot swallow the next byte. */
-static void print_string(Text *out, const char *bytes, size_t size)
+static void print_escaped(Text *out, const char *bytes, size_t size)
 {
     text_add(out, "\"");
     for (size_t i = 0; i < size; i++) {
         const unsigned char byte = (unsigned char)bytes[i];
-        if (i && i % STRING_LINE == 0)
-            text_add(out, "\"\n    \"");
         if (byte == '\n')
             text_add(out, "\\n");
         else if (byte == '"' || byte == '\\' || byte == '?')
@@ -60,6 +58,20 @@ static void print_string(Text *out, const char *bytes, size_t size)
             text_append(out, &bytes[i], 1);
     }
     text_add(out, "\"");
+}
+
+void print_string(Text *out, const char *string)
+{
+    print_escaped(out, string, strlen(string));
+}
+
+static void print_bytes(Text *out, const char *bytes, size_t size)
+{
+    for (; size > STRING_LINE; bytes += STRING_LINE, size -= STRING_LINE) {
+        print_escaped(out, bytes, STRING_LINE);
+        text_add(out, "\n    ");
+    }
+    print_escaped(out, bytes, size);
 }
 
 static Code element_literal(Arena *arena, const MirStatic *data, uint64_t index)
@@ -94,7 +106,7 @@ const char *static_name(Unit *unit, const MirStatic *data)
     *name = arena_printf(unit->arena, "data%u", data->number);
     text_printf(&unit->statics, "static const %s %s[] = ", type_name(unit, data->element), *name);
     if (data->element == unit->program->types->u8)
-        print_string(&unit->statics, data->bytes, data->count);
+        print_bytes(&unit->statics, data->bytes, data->count);
     else
         print_elements(unit, data);
     text_add(&unit->statics, ";\n");
@@ -105,8 +117,11 @@ uint32_t add_panic_site(Unit *unit, PanicReason reason, Span span)
 {
     const char *path = span.file ? span.file->path : "<generated>";
     const Position position = span.file ? span_position(span) : (Position){0};
-    text_printf(&unit->sites, "    [%u] = {\"%s\", ", unit->site_count, panic_texts[reason]);
-    print_string(&unit->sites, path, strlen(path));
+    if (unit->options.is_freestanding)
+        text_printf(&unit->sites, "        [%u] = {%s, ", unit->site_count, panic_kind_name(reason));
+    else
+        text_printf(&unit->sites, "        [%u] = {\"%s\", ", unit->site_count, panic_texts[reason]);
+    print_string(&unit->sites, path);
     text_printf(&unit->sites, ", %u, %u},\n", position.line, position.column);
     return unit->site_count++;
 }

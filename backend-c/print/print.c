@@ -4,6 +4,16 @@
 #include "backend-c/print/printer.h"
 #include "mir/calls.h"
 
+#include <string.h>
+
+void include_header(Unit *unit, const char *header)
+{
+    if (map_get(&unit->headers, header, strlen(header)))
+        return;
+    map_put(&unit->headers, header, strlen(header), unit);
+    text_printf(&unit->includes, "#include %s\n", header);
+}
+
 static const char *signature(Printer *printer)
 {
     const MirFunction *function = printer->function;
@@ -17,7 +27,7 @@ static const char *signature(Printer *printer)
     for (uint32_t i = 0; i < function->params.count; i++)
         text_printf(&text, "%s%s%s", i ? ", " : "", is_used[i] ? "" : "NOVA_UNUSED ",
                     declaration(printer->unit, printer->scratch, function->params.items[i].type,
-                                parameter_name(printer->scratch, function, i)));
+                                printer->parameter_names[i]));
     text_add(&text, function->params.count ? ")" : "void)");
     return declaration(printer->unit, printer->scratch, function->result, text_string(&text));
 }
@@ -35,16 +45,22 @@ static void print_functions(Unit *unit, const AppliedPlan *applied, Text *protot
                            .graph = graph,
                            .folded = find_folded_values(scratch, graph),
                            .out = definitions,
-                           .depth = 1};
+                           .span = function->span};
+        name_variables(&printer);
 
         /* Inlining would carry the box's storage into a recursive frame, where the gate refuses it. */
         const bool keeps_own_frame = applied->has_promoted_box[id.n] && calls->nodes[id.n].under_recursion;
         const char *head = arena_printf(scratch, "static %s %s", keeps_own_frame ? "NOVA_NOINLINE" : "inline",
                                         signature(&printer));
-        text_printf(prototypes, "%s;\n", head);
-        text_printf(definitions, "\n%s\n{\n", head);
+        const char *symbol = debugger_symbol(unit, scratch, function);
+        text_printf(prototypes, symbol ? "%s __asm__(\"%s\");\n" : "%s;\n", head, symbol);
+        text_add(definitions, "\n");
+        print_line(&printer, "%s", head);
+        print_line(&printer, "{");
+        printer.depth++;
         print_body(&printer);
-        text_add(definitions, "}\n");
+        printer.depth--;
+        print_line(&printer, "}");
         arena_clear(scratch);
     }
     arena_destroy(scratch);
@@ -56,7 +72,8 @@ static void print_entry_point(Unit *unit, Text *out)
     text_printf(out,
                 main->result->kind == MIR_VOID ? "%s    %s();\n    return nova_finish(0);\n}\n"
                                                : "%s    return nova_finish(%s());\n}\n",
-                "\nint main(void)\n{\n    nova_start();\n", function_name(unit->arena, main));
+                "\nint main(int argc, char **argv)\n{\n    nova_start(argc, argv);\n",
+                function_name(unit->arena, main));
 }
 
 static void add_section(Text *out, const Text *section)
@@ -67,7 +84,7 @@ static void add_section(Text *out, const Text *section)
     text_append(out, section->bytes, section->size);
 }
 
-void print_program(Text *out, const AppliedPlan *applied)
+void print_program(Text *out, const AppliedPlan *applied, BackendOptions options)
 {
     const MirProgram *program = applied->program;
     Arena *arena = arena_create();
@@ -76,21 +93,34 @@ void print_program(Text *out, const AppliedPlan *applied)
                  .program = program,
                  .type_names = ARENA_ARRAY(arena, const char *, program->types->count),
                  .static_names = ARENA_ARRAY(arena, const char *, program->statics.count),
+                 .options = options,
+                 .plain_names = {.arena = arena},
+                 .headers = {.arena = arena},
+                 .c_symbols = {.arena = arena},
+                 .includes = empty,
+                 .directives = empty,
                  .typedefs = empty,
                  .statics = empty,
                  .sites = empty};
-    Text types = empty;
     Text prototypes = empty;
     Text definitions = empty;
-    print_type_definitions(&unit, &types);
-    print_functions(&unit, applied, &prototypes, &definitions);
-    print_entry_point(&unit, &definitions);
 
+    /* C's `main` comes first, where no `#line` has yet moved it into a Nova file. */
+    if (program->main.n)
+        print_entry_point(&unit, &definitions);
+    print_functions(&unit, applied, &prototypes, &definitions);
+    Text types = empty;
+    print_type_definitions(&unit, &types);
+
+    text_append(out, unit.includes.bytes, unit.includes.size);
+    add_section(out, &unit.directives);
     add_section(out, &unit.typedefs);
     text_append(out, types.bytes, types.size);
     add_section(out, &unit.statics);
-    text_printf(out, "\nconst NovaSite nova_sites[] = {\n%s};\n",
-                unit.site_count ? text_string(&unit.sites) : "    {0},\n");
+    text_printf(out,
+                "\nNOVA_INLINE const NovaSite *nova_site(u32 number)\n{\n"
+                "    static const NovaSite sites[] = {\n%s    };\n    return &sites[number];\n}\n",
+                unit.site_count ? text_string(&unit.sites) : "        {0},\n");
     add_section(out, &prototypes);
     text_append(out, definitions.bytes, definitions.size);
     arena_destroy(arena);

@@ -3,6 +3,11 @@
 #pragma once
 
 #include "backend-c/apply/apply.h"
+#include "backend-c/backend.h"
 #include "base/text.h"
 
-void print_program(Text *out, const AppliedPlan *applied);
+/* All of `main.c` that follows the inclusion of the runtime. */
+void print_program(Text *out, const AppliedPlan *applied, BackendOptions options);
+
+/* `nova_panic.h`: what a freestanding program and its environment share. */
+void print_panic_header(Text *out);

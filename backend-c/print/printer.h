@@ -1,6 +1,7 @@
 /* What the parts of the printer share. */
 #pragma once
 
+#include "backend-c/runtime_files.h"
 #include "base/text.h"
 #include "mir/graph.h"
 
@@ -8,10 +9,13 @@
 typedef struct {
     Arena *arena;
     const MirProgram *program;
+    BackendOptions options;
     const char **type_names;   /* by number */
     const char **static_names; /* by number */
+    LIST(const MirType *) structs;
+    Map plain_names, headers, c_symbols; /* sets */
     uint32_t site_count;
-    Text typedefs, statics, sites;
+    Text includes, directives, typedefs, statics, sites;
 } Unit;
 
 typedef struct {
@@ -20,8 +24,11 @@ typedef struct {
     const MirFunction *function;
     const Graph *graph;
     const bool *folded; /* by ValueId: it has no statement, and is written where it is used */
+    const char **value_names, **parameter_names;
     Text *out;
-    int depth; /* of indentation */
+    int depth;                    /* of indentation */
+    Span span;                    /* of what is being printed */
+    const SourceFile *named_file; /* by the last `#line` */
 } Printer;
 
 /* How tightly an expression holds together. */
@@ -35,9 +42,11 @@ typedef struct {
 /* names.c */
 const char *function_name(Arena *arena, const MirFunction *function);
 const char *struct_name(Arena *arena, const char *name, uint32_t number);
-const char *value_name(const Printer *printer, ValueId value);
-const char *parameter_name(Arena *arena, const MirFunction *function, uint32_t index);
-const char *field_name(Arena *arena, const MirType *type, uint32_t field);
+void name_variables(Printer *printer);
+const char *field_name(Unit *unit, Arena *arena, const MirType *type, uint32_t field);
+
+/* The symbol under which a debugger shows the function, or null to leave it its C name. */
+const char *debugger_symbol(Unit *unit, Arena *arena, const MirFunction *function);
 const char *variant_name(Arena *arena, const MirType *type, uint32_t variant);
 
 /* types.c */
@@ -48,10 +57,19 @@ void print_type_definitions(Unit *unit, Text *out);
 /* literals.c */
 Code integer_literal(Arena *arena, const MirType *type, Wide value);
 Code float_literal(Arena *arena, const MirType *type, double value);
+void print_string(Text *out, const char *string);
 const char *static_name(Unit *unit, const MirStatic *data);
 
 /* Adds a row to the table of panic sites, and returns its number. */
 uint32_t add_panic_site(Unit *unit, PanicReason reason, Span span);
+
+/* print.c */
+
+/* `header` has its quotes or angle brackets. */
+void include_header(Unit *unit, const char *header);
+
+/* interface.c */
+const char *panic_kind_name(PanicReason reason);
 
 /* folding.c */
 const bool *find_folded_values(Arena *arena, const Graph *graph);

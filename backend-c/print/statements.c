@@ -1,8 +1,23 @@
 /* The statement for each instruction that is not folded, with its check. */
 #include "backend-c/print/printer.h"
 
+/* Each line of C has its own, since one line of Nova makes several. */
+static void print_line_directive(Printer *printer)
+{
+    if (printer->unit->options.debug == DEBUG_NONE || !printer->span.file)
+        return;
+    text_printf(printer->out, "#line %u", span_position(printer->span).line);
+    if (printer->named_file != printer->span.file) {
+        printer->named_file = printer->span.file;
+        text_add(printer->out, " ");
+        print_string(printer->out, printer->span.file->path);
+    }
+    text_add(printer->out, "\n");
+}
+
 void print_line(Printer *printer, const char *format, ...)
 {
+    print_line_directive(printer);
     va_list arguments;
     va_start(arguments, format);
     text_printf(printer->out, "%*s%s\n", 4 * printer->depth, "",
@@ -13,14 +28,14 @@ void print_line(Printer *printer, const char *format, ...)
 /* `failure` is a pattern. The panic function is cold, which is what marks the edge as unlikely. */
 static void print_check(Printer *printer, const Inst *inst, const char *failure, PanicReason reason)
 {
-    print_line(printer, "if (%s) nova_panic(%u);", expand(printer, inst, failure),
+    print_line(printer, "if (%s) nova_panic_at(%u);", expand(printer, inst, failure),
                add_panic_site(printer->unit, reason, inst->span));
 }
 
 static const char *variable(Printer *printer, ValueId value)
 {
     return declaration(printer->unit, printer->scratch, mir_inst(printer->function, value)->type,
-                       value_name(printer, value));
+                       printer->value_names[value.n]);
 }
 
 static void print_overflow_check(Printer *printer, ValueId value, const Inst *inst)
@@ -28,7 +43,7 @@ static void print_overflow_check(Printer *printer, ValueId value, const Inst *in
     print_line(printer, "%s;", variable(printer, value));
     print_check(printer, inst,
                 arena_printf(printer->scratch, "nova_%s_$R(#*, &%s)", op_infos[inst->op].text,
-                             value_name(printer, value)),
+                             printer->value_names[value.n]),
                 PANIC_OVERFLOW);
 }
 
@@ -75,7 +90,7 @@ void print_statement(Printer *printer, ValueId value)
         return;
     if (inst->op == OP_REPEAT) {
         print_line(printer, "%s;", variable(printer, value));
-        print_line(printer, "NOVA_FILL(%s.at, %s, %s);", value_name(printer, value),
+        print_line(printer, "NOVA_FILL(%s.at, %s, %s);", printer->value_names[value.n],
                    wide_text(inst->type->count).digits, expand(printer, inst, "#a"));
         return;
     }

@@ -4,18 +4,13 @@
 
 #include <string.h>
 
-static bool is_c_struct(const MirType *type)
-{
-    return type->kind == MIR_ARRAY || type->kind == MIR_STRUCT || type->kind == MIR_SLICE ||
-           type->kind == MIR_VECTOR || (type->kind == MIR_ENUM && !type->null_niche);
-}
-
 static const char *declare_struct(Unit *unit, const MirType *type)
 {
     const char *source_name =
         type->kind == MIR_ARRAY ? arena_printf(unit->arena, "Array %s", type->name) : type->name;
     const char *name = struct_name(unit->arena, source_name, type->number);
     text_printf(&unit->typedefs, "typedef struct %s %s;\n", name, name);
+    LIST_PUSH(unit->arena, &unit->structs, type);
     return name;
 }
 
@@ -28,7 +23,10 @@ static const char *spell(Unit *unit, const MirType *type)
     case MIR_INT: return type == unit->program->types->length ? "u64" : type->name;
     case MIR_POINTER:
     case MIR_BOX: return declaration(unit, unit->arena, type->element, "*");
-    case MIR_ARENA: return "NovaArena";
+    case MIR_ARENA:
+        text_printf(&unit->typedefs, "NOVA_LAYOUT(NovaArena, %s, %s);\n", wide_text(type->size).digits,
+                    wide_text(type->align).digits);
+        return "NovaArena";
     case MIR_ENUM:
         if (type->null_niche)
             return type_name(unit, type->variants.items[1].fields.items[0].type);
@@ -83,25 +81,34 @@ static void print_members(Unit *unit, Text *out, const MirType *type)
     else if (!type->fields.count)
         text_add(out, "    u8 unused;\n");
     for (uint32_t i = 0; i < type->fields.count; i++)
-        text_printf(
-            out, "    %s;\n",
-            declaration(unit, unit->arena, type->fields.items[i].type, field_name(unit->arena, type, i)));
+        text_printf(out, "    %s;\n",
+                    declaration(unit, unit->arena, type->fields.items[i].type,
+                                field_name(unit, unit->arena, type, i)));
+}
+
+static const char *definition(Unit *unit, const MirType *type)
+{
+    const char *name = type_name(unit, type);
+    Text text = {.arena = unit->arena};
+    text_printf(&text, "\nstruct %s {\n", name);
+    print_members(unit, &text, type);
+    text_printf(&text, "};\nNOVA_LAYOUT(%s, %s, %s);\n", name, wide_text(type->size).digits,
+                wide_text(type->align).digits);
+    return text_string(&text);
 }
 
 void print_type_definitions(Unit *unit, Text *out)
 {
-    LIST_EACH (defined, &unit->program->types->defined) {
-        const MirType *type = *defined;
-        if (!is_c_struct(type) && type->kind != MIR_ARENA)
-            continue;
-        const char *name = type_name(unit, type);
-        text_add(out, "\n");
-        if (is_c_struct(type)) {
-            text_printf(out, "struct %s {\n", name);
-            print_members(unit, out, type);
-            text_add(out, "};\n");
-        }
-        text_printf(out, "NOVA_LAYOUT(%s, %s, %s);\n", name, wide_text(type->size).digits,
-                    wide_text(type->align).digits);
+    const MirTypes *types = unit->program->types;
+    const char **definitions = ARENA_ARRAY(unit->arena, const char *, types->count);
+
+    /* Defining one struct may mention more. */
+    for (uint32_t i = 0; i < unit->structs.count; i++) {
+        const MirType *type = unit->structs.items[i];
+        if (type->align)
+            definitions[type->number] = definition(unit, type);
     }
+    LIST_EACH (type, &types->defined)
+        if (definitions[(*type)->number])
+            text_add(out, definitions[(*type)->number]);
 }
