@@ -57,7 +57,8 @@ NOVA_COLD void nova_enter_heap(void)
     pthread_mutex_lock(&nova_heap_lock);
     if (nova_thread.round)
         return;
-    nova_thread.credit = nova_thread.round = NOVA_LONG_ROUND;
+    nova_thread.round = NOVA_LONG_ROUND;
+    nova_thread.credit = NOVA_LONG_ROUND;
     has_exit_key = has_exit_key || pthread_key_create(&exit_key, nova_leave_heap) == 0;
     if (has_exit_key)
         pthread_setspecific(exit_key, &exit_key);
