@@ -180,7 +180,7 @@ void mir_drop_unreachable_functions(MirProgram *program)
         MirFunction *function = program->functions.items[id.n];
         function->id = id;
         LIST_EACH (inst, &function->insts)
-            if (inst->op == OP_CALL)
+            if (inst->op == OP_CALL || inst->op == OP_FUNCTION)
                 inst->callee = new_ids[inst->callee.n];
     }
     arena_destroy(scratch);

@@ -42,13 +42,21 @@ typedef struct {
     const Site *site; /* null unless a pass decides about it */
     const char *name; /* the source's, such as `low` or `this.items.length`; or null */
     Span span;        /* where it is written; the position of its panic */
+
+    /* Of a box-new, a reserve or an arena-create: each attempt meets FailingAllocator's countdown, so it must
+     * be made, and in its order. */
+    bool is_failing;
     union {
         Wide integer;
         double real;
         const MirStatic *data;
         uint32_t index;
         FunctionId callee;
-        RuntimeCall runtime;
+        const MirType *measured;
+        struct {
+            RuntimeCall runtime;
+            const char *symbol;
+        };
         PanicReason reason;
         bool reallocates; /* of a reserve; only the backend sets it */
         struct {
@@ -79,11 +87,28 @@ typedef struct {
     LIST(MirParam) params;
     const MirType *result;
     uint32_t ghost_inputs, ghost_outputs; /* how many each call passes, and each return gives */
-    bool has_unknown_callers;             /* it can be entered other than by a call instruction */
+    bool has_unknown_callers;             /* it can be entered other than by `call`, and has no ghosts */
+    const char *symbol;                   /* its name in C, if it is exported; it then has unknown callers */
 
     LIST(Inst) insts;   /* by ValueId */
     LIST(Block) blocks; /* by BlockId; the first has no predecessors */
 } MirFunction;
+
+/* An exported constant: a read-only C object that holds the data. */
+typedef struct {
+    const char *symbol;
+    const MirStatic *data;
+} MirExport;
+
+/* What the program shares with C, beside its functions. */
+typedef struct {
+    LIST(const char *) headers; /* that define its imported structs */
+    LIST(MirExport) constants;
+
+    /* The C declarations of its exports and `@repr` types, for `nova_exports.h`; null if it has none. They
+     * need `headers`, <stdbool.h>, <stddef.h> and <stdint.h>. */
+    const char *declarations;
+} MirInterface;
 
 typedef struct {
     Arena *arena;
@@ -91,7 +116,8 @@ typedef struct {
     MirTypes *types;
     LIST(MirFunction *) functions; /* by FunctionId */
     LIST(const MirStatic *) statics;
-    FunctionId main;
+    FunctionId main; /* or none */
+    MirInterface interface;
 } MirProgram;
 
 #define ENTRY_BLOCK ((BlockId){1})
@@ -124,6 +150,12 @@ static inline const Inst *mir_operand(const MirFunction *function, const Inst *i
 static inline ValueId mir_block_end(const MirFunction *function, BlockId id)
 {
     return LIST_LAST(&mir_block(function, id)->insts);
+}
+
+/* Of a runtime call, without the runtime's prefix. */
+static inline const char *mir_runtime_name(const Inst *inst)
+{
+    return inst->runtime == RUNTIME_NAMED ? inst->symbol : runtime_infos[inst->runtime].text;
 }
 
 /* Whether it builds an aggregate from parts. */

@@ -28,6 +28,18 @@ enum { OP_VARIADIC = -1 };
     X(OUTPUT, "output",  2, PURE)   /* a, which equals ghost operand `index` of the return that ended call b */ \
     X(RUNTIME, "runtime", -1, EFFECT) /* `runtime`(operands) */ \
     \
+    /* Calls through addresses, and calls of C. They have no ghosts. A `code` does not record its signature: \
+     * that is the types of the call's arguments and result. */ \
+    X(FUNCTION, "function", 0, PURE) /* the code of `callee`, which has unknown callers */ \
+    X(TABLE,    "table",   -1, PURE) /* a pointer to the first of a static, constant row of codes: the \
+                                        operands, each of which is a `function` instruction */ \
+    X(SYMBOL,   "symbol",   0, PURE) /* the code of the C function `symbol` */ \
+    X(CALL_INDIRECT,    "call-indirect",    -1, EFFECT) /* the Nova code a, with the other operands */ \
+    X(FOREIGN,          "foreign",          -1, EFFECT) /* the C function `symbol`(operands) */ \
+    X(FOREIGN_INDIRECT, "foreign-indirect", -1, EFFECT) /* the C code a, with the other operands */ \
+    X(CAST, "cast", 1, PURE) /* the pointer, box or code a as a pointer to, or a box of, void; or the reverse, \
+                                only ever to the type that it had. For closures and `dyn` */ \
+    \
     /* With a site these panic unless the exact result fits the type, the divisor is not 0, and the amount \
      * is below the width and not negative. Without one, that is known. */ \
     X(ADD, "add", 2, PURE) \
@@ -86,6 +98,7 @@ enum { OP_VARIADIC = -1 };
     X(AGGREGATE, "aggregate", -1, PURE) /* a struct, slice, vector or array from all its parts */ \
     X(REPEAT,    "repeat",     1, PURE) /* an array of copies of a */ \
     X(VARIANT,   "variant",   -1, PURE) /* an enum's `variant` from its fields */ \
+    X(FROM_TAG,  "from-tag",   1, PURE) /* variant a, known to exist, of an enum that has no fields */ \
     X(EXTRACT,   "extract",    1, PURE) /* the `field` of a struct, slice or vector */ \
     X(TAG,       "tag",        1, PURE) /* which variant a is */ \
     X(PAYLOAD,   "payload",    1, PURE) /* the `field` of a, which is known to be `variant` */ \
@@ -102,6 +115,30 @@ enum { OP_VARIADIC = -1 };
     X(FILL,       "fill",       3, EFFECT) /* b in each of the c elements at a */ \
     X(EQUAL_BYTES, "equal-bytes", 3, PURE) /* whether the c bytes at a and at b are the same */ \
     \
+    /* Raw pointers. To read or write through one is `from-raw`, then a load or a store. Their arithmetic and \
+     * comparisons are those of u64. */ \
+    X(EXPOSE,   "expose",   1, EFFECT) /* the pointer or box a as a raw pointer, through which the whole of its \
+                                          object can be reached from now on. A box passes on its ownership */ \
+    X(FROM_RAW, "from-raw", 1, PURE)   /* the raw a as a pointer or an owning box, of any type. It may be null \
+                                          if nothing is reached through it, as in an empty slice */ \
+    X(ADDRESS,  "address",  1, PURE)   /* the bits of a, between any two of raw, code and u64 */ \
+    X(VOLATILE_LOAD,  "volatile-load",  1, EFFECT) /* exactly one access at the raw a */ \
+    X(VOLATILE_STORE, "volatile-store", 2, EFFECT) /* the same, of b */ \
+    \
+    /* Sequentially consistent, on the unsigned integer at the raw a. All but the store give its old value. */ \
+    X(ATOMIC_LOAD,  "atomic-load",  1, EFFECT) \
+    X(ATOMIC_STORE, "atomic-store", 2, EFFECT) \
+    X(ATOMIC_SWAP,  "atomic-swap",  2, EFFECT) \
+    X(ATOMIC_ADD,   "atomic-add",   2, EFFECT) /* wraps */ \
+    X(ATOMIC_COMPARE_EXCHANGE, "atomic-compare-exchange", 3, EFFECT) /* stores c if it finds b */ \
+    \
+    /* For types whose layout only C knows. */ \
+    X(SIZE_OF,  "size-of",  0, PURE)   /* of `measured`, as a u64 */ \
+    X(ALIGN_OF, "align-of", 0, PURE) \
+    X(ZERO,     "zero",     1, EFFECT) /* clears each byte of what a points to */ \
+    \
+    /* These, and those of vectors and arenas, use the runtime's heap: see `is_failing`. A box of any other \
+     * allocator is made by `from-raw`, and is given back by `expose`. */ \
     X(BOX_NEW,  "box-new",  0, EFFECT) /* an unfilled box, or null when memory is out; has an allocation site */ \
     X(IS_NULL,  "is-null",  1, PURE)   /* whether box-new or arena-allocate failed */ \
     X(CONTENTS, "contents", 1, PURE)   /* a pointer into the box a, used only while a is alive */ \
@@ -137,7 +174,13 @@ enum { OP_VARIADIC = -1 };
     X(FORMAT_UNSIGNED, "format_unsigned", 2) \
     X(FORMAT_F32,      "format_f32",      2) \
     X(FORMAT_F64,      "format_f64",      2) \
-    X(IS_UTF8,         "is_utf8",         2) /* pointer and length; gives a bool */
+    X(IS_UTF8,         "is_utf8",         2) /* pointer and length; gives a bool */ \
+    X(FAIL_AFTER,      "fail_after",      1) /* sets FailingAllocator's countdown; the largest u64 stops it */ \
+    /* Raw blocks. The first two are one attempt each, and give a raw that is null if it fails. */ \
+    X(RAW_ALLOCATE,    "raw_allocate",    3) /* size, alignment, whether through FailingAllocator */ \
+    X(RAW_RESIZE,      "raw_resize",      5) /* block, size, new size, alignment, the same bool */ \
+    X(RAW_FREE,        "raw_free",        3) /* block, size, alignment */ \
+    X(NAMED,           "",               -1) /* `symbol`, which the library declares in `extern "nova"` */
 
 #define MIR_PANICS(X) /* name, the reason in the panic line */ \
     X(OVERFLOW,    "integer overflow") \
@@ -150,6 +193,7 @@ enum { OP_VARIADIC = -1 };
     X(NULL,        "unwrapped null") \
     X(ERR,         "unwrapped an Err value") \
     X(FLOAT,       "float out of range") \
+    X(ENUM,        "invalid enum value from C") \
     X(ASSERT,      "assertion failed") \
     X(UNREACHABLE, "entered unreachable code") \
     X(MESSAGE,     "") /* the program's own */

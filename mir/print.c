@@ -11,11 +11,14 @@ static void print_fields(Text *out, const MirFields *fields)
 static void print_type(Text *out, const MirType *type)
 {
     if (type->kind == MIR_STRUCT) {
-        text_printf(out, "struct %s { ", type->name);
+        text_printf(out, "%sstruct %s ", type->is_interior ? "interior " : "", type->name);
+        if (type->c_type)
+            text_printf(out, "= \"%s\" ", type->c_type);
+        text_printf(out, "align %u { ", (unsigned)type->align);
         print_fields(out, &type->fields);
         text_add(out, " }\n");
     } else if (type->kind == MIR_ENUM) {
-        text_printf(out, "enum %s {", type->name);
+        text_printf(out, "enum %s: %s {", type->name, type->tag->name);
         LIST_EACH (variant, &type->variants) {
             text_printf(out, " %s(", variant->name);
             print_fields(out, &variant->fields);
@@ -49,10 +52,14 @@ static void print_immediate(Text *out, const MirProgram *program, const Inst *in
         text_printf(out, " s%u", inst->data->number);
     else if (op == OP_PARAM || op == OP_INPUT || op == OP_OUTPUT)
         text_printf(out, " #%u", inst->index);
-    else if (op == OP_CALL)
+    else if (op == OP_CALL || op == OP_FUNCTION)
         text_printf(out, " %s", mir_function(program, inst->callee)->name);
     else if (op == OP_RUNTIME)
-        text_printf(out, " %s", runtime_infos[inst->runtime].text);
+        text_printf(out, " %s", mir_runtime_name(inst));
+    else if (op == OP_FOREIGN || op == OP_SYMBOL)
+        text_printf(out, " %s", inst->symbol);
+    else if (op == OP_SIZE_OF || op == OP_ALIGN_OF)
+        text_printf(out, " %s", inst->measured->name);
     else if (op == OP_PANIC)
         text_printf(out, " \"%s\"", panic_texts[inst->reason]);
     else if (op == OP_RESERVE && inst->reallocates)
@@ -74,6 +81,8 @@ static void print_inst(Text *out, const MirProgram *program, const MirFunction *
         text_printf(out, ": %s", inst->type->name);
     text_printf(out, " = %s", op_infos[inst->op].text);
     print_immediate(out, program, inst);
+    if (inst->is_failing)
+        text_add(out, " failing");
     for (uint32_t i = 0; i < inst->operands.count; i++) {
         text_printf(out, "%s v%u", i ? "," : "", inst->operands.items[i].n);
         if (inst->op == OP_PHI && i < block->predecessors.count)
@@ -103,7 +112,10 @@ void mir_print_function(Text *out, const MirProgram *program, const MirFunction 
     LIST_EACH (param, &function->params)
         text_printf(out, "%s%s: %s%s", param == function->params.items ? "" : ", ", param->name,
                     accesses[param->access], param->type->name);
-    text_printf(out, ") -> %s\n", function->result->name);
+    text_printf(out, ") -> %s", function->result->name);
+    if (function->symbol)
+        text_printf(out, " exported as %s", function->symbol);
+    text_add(out, "\n");
     EACH_BLOCK (id, function) {
         text_printf(out, "b%u:\n", id.n);
         LIST_EACH (value, &mir_block(function, id)->insts)
@@ -117,6 +129,8 @@ void mir_print(Text *out, const MirProgram *program)
         print_type(out, *type);
     LIST_EACH (data, &program->statics)
         print_static(out, *data);
+    LIST_EACH (constant, &program->interface.constants)
+        text_printf(out, "s%u exported as %s\n", constant->data->number, constant->symbol);
     EACH_FUNCTION (id, program)
         mir_print_function(out, program, mir_function(program, id));
 }

@@ -14,20 +14,29 @@ static uint64_t round_up(uint64_t size, uint64_t align)
     return (size + align - 1) / align * align;
 }
 
+static void inherit(MirType *whole, const MirType *part)
+{
+    whole->is_interior |= part->is_interior;
+    whole->has_foreign_layout |= part->has_foreign_layout;
+}
+
 static const MirType *define(MirTypes *types, MirType *type, uint64_t size, uint64_t align)
 {
     type->size = size;
     type->align = align;
+    if (type->kind == MIR_ARRAY)
+        inherit(type, type->element);
     LIST_PUSH(types->arena, &types->defined, type);
     return type;
 }
 
 /* Places the fields from `start` on. Returns where they end, and raises `align` to theirs. */
-static uint64_t place_fields(MirFields *fields, uint64_t start, uint64_t *align)
+static uint64_t place_fields(MirType *whole, MirFields *fields, uint64_t start, uint64_t *align)
 {
     uint64_t end = start;
     LIST_EACH (field, fields) {
         assert(field->type->align && "a type is defined after what it holds by value");
+        inherit(whole, field->type);
         field->offset = round_up(end, field->type->align);
         end = field->offset + field->type->size;
         if (field->type->align > *align)
@@ -45,9 +54,11 @@ MirType *mir_declare_type(MirTypes *types, MirKind kind, const char *name)
 
 void mir_define_struct(MirTypes *types, MirType *type, MirFields fields)
 {
-    uint64_t align = 1;
+    uint64_t align = type->align ? type->align : 1;
+    type->has_foreign_layout = type->c_type != NULL;
+    type->is_interior |= type->has_foreign_layout;
     type->fields = fields;
-    const uint64_t end = place_fields(&type->fields, 0, &align);
+    const uint64_t end = place_fields(type, &type->fields, 0, &align);
     define(types, type, end ? round_up(end, align) : 1, align);
 }
 
@@ -61,7 +72,8 @@ void mir_define_enum(MirTypes *types, MirType *type, MirVariants variants, bool 
 {
     const unsigned tag_bits = variants.count <= 1U << 8 ? 8 : variants.count <= 1U << 16 ? 16 : 32;
     type->variants = variants;
-    type->tag = mir_int_type(types, tag_bits, false);
+    if (!type->tag)
+        type->tag = mir_int_type(types, tag_bits, false);
     type->null_niche = is_optional && fits_in_a_pointer(&variants);
     if (type->null_niche) {
         variants.items[1].fields.items[0].offset = 0;
@@ -72,10 +84,10 @@ void mir_define_enum(MirTypes *types, MirType *type, MirVariants variants, bool 
     /* The union starts where its most aligned member can, so the first round only finds that. */
     uint64_t align = type->tag->align;
     LIST_EACH (variant, &type->variants)
-        place_fields(&variant->fields, 0, &align);
+        place_fields(type, &variant->fields, 0, &align);
     uint64_t size = align;
     LIST_EACH (variant, &type->variants) {
-        const uint64_t end = place_fields(&variant->fields, align, &align);
+        const uint64_t end = place_fields(type, &variant->fields, align, &align);
         size = end > size ? end : size;
     }
     define(types, type, round_up(size, align), align);
@@ -108,10 +120,11 @@ const MirType *mir_int_type(MirTypes *types, unsigned bits, bool is_signed)
 static void define_view(MirTypes *types, MirType *type)
 {
     MirFields fields = {0};
-    LIST_PUSH(types->arena, &fields, (MirField){"data", mir_pointer_type(types, type->element), 0});
-    LIST_PUSH(types->arena, &fields, (MirField){"length", types->length, 0});
+    LIST_PUSH(types->arena, &fields,
+              (MirField){.name = "data", .type = mir_pointer_type(types, type->element)});
+    LIST_PUSH(types->arena, &fields, (MirField){.name = "length", .type = types->length});
     if (type->kind == MIR_VECTOR)
-        LIST_PUSH(types->arena, &fields, (MirField){"capacity", types->length, 0});
+        LIST_PUSH(types->arena, &fields, (MirField){.name = "capacity", .type = types->length});
     mir_define_struct(types, type, fields);
 }
 
@@ -177,7 +190,11 @@ void mir_types_init(MirTypes *types, Arena *arena)
     types->u8 = mir_int_type(types, 8, false);
     types->u64 = mir_int_type(types, 64, false);
     types->i64 = mir_int_type(types, 64, true);
-    types->region = define(types, mir_declare_type(types, MIR_ARENA, "Arena"), (uint64_t)4 * WORD, WORD);
+    MirType *region = mir_declare_type(types, MIR_ARENA, "Arena");
+    region->is_interior = true;
+    types->region = define(types, region, (uint64_t)4 * WORD, WORD);
+    types->raw = define(types, mir_declare_type(types, MIR_RAW, "raw"), WORD, WORD);
+    types->code = define(types, mir_declare_type(types, MIR_CODE, "code"), WORD, WORD);
 }
 
 bool mir_types_agree(const MirType *a, const MirType *b)

@@ -21,6 +21,8 @@ typedef enum {
     MIR_VECTOR, /* a struct of data, length and capacity, which owns its buffer; strings too */
     MIR_ENUM,
     MIR_ARENA, /* four words that only the runtime reads */
+    MIR_RAW,   /* a raw pointer to anything: C's `void *`. It may be null */
+    MIR_CODE,  /* the address of any function. That of a C function may be null */
 } MirKind;
 
 /* The fields of slices and vectors. */
@@ -32,6 +34,10 @@ typedef struct {
     const char *name; /* null in a variant */
     const MirType *type;
     uint64_t offset; /* from the start of the whole value; set when the type is defined */
+
+    /* In an imported struct: the member's name in C, and the C type that it must have, as a cast writes it.
+     */
+    const char *c_name, *c_type;
 } MirField;
 
 typedef LIST(MirField) MirFields;
@@ -57,6 +63,14 @@ struct MirType {
     MirVariants variants;
     const MirType *tag; /* an enum's: an unsigned integer that counts variants from 0 */
     bool null_niche;    /* the enum is stored as variant 1's only field, which is null for variant 0 */
+
+    /* It may change behind a shared reference, or holds by value something that may. */
+    bool is_interior;
+
+    /* It is imported from C, or holds by value something that is. Only the C compiler knows its size, its
+     * alignment and its offsets: the numbers here are stand-ins. It is never a value, and never moves. */
+    bool has_foreign_layout;
+    const char *c_type; /* of an imported struct, as C spells it; `fields` has only those that Nova uses */
 };
 
 typedef struct {
@@ -65,7 +79,7 @@ typedef struct {
     uint32_t count;
     LIST(const MirType *) defined; /* each after the types that it holds by value */
 
-    const MirType *none, *boolean, *f32, *f64, *region;
+    const MirType *none, *boolean, *f32, *f64, *region, *raw, *code;
     const MirType *u8, *u64, *i64; /* `usize` is u64, and `isize` is i64 */
 
     /* A u64 that is at most MIR_MAX_LENGTH. The two mix freely as operands; giving a result this type is the
@@ -86,7 +100,8 @@ const MirType *mir_vector_type(MirTypes *types, const MirType *element);
 const MirType *mir_array_type(MirTypes *types, const MirType *element, uint64_t count);
 
 /* Structs and enums may reach themselves through pointers, so they are made in two steps. Whatever one holds
- * by value must be defined before it is. The layout is C's, and an empty struct takes a byte. */
+ * by value must be defined before it is. The layout is C's, and an empty struct takes a byte. Between the
+ * steps, a struct may be given a least `align`, `is_interior` or a `c_type`, and an enum its `tag`. */
 MirType *mir_declare_type(MirTypes *types, MirKind kind, const char *name);
 void mir_define_struct(MirTypes *types, MirType *type, MirFields fields);
 void mir_define_enum(MirTypes *types, MirType *type, MirVariants variants, bool is_optional);

@@ -72,11 +72,52 @@ static bool ends_with_ghosts(const Subject *s, uint32_t first, uint32_t ghosts)
     return s->inst->operands.count == first + ghosts;
 }
 
+/* Null if there is no such function. */
+static const MirFunction *callee_of(const Subject *s)
+{
+    const FunctionId id = s->inst->callee;
+    return id.n && id.n < s->program->functions.count ? mir_function(s->program, id) : NULL;
+}
+
+static bool is_open(const MirFunction *function)
+{
+    return function && function->has_unknown_callers && !function->ghost_inputs && !function->ghost_outputs;
+}
+
+static bool operands_are_functions(const Subject *s)
+{
+    for (uint32_t i = 0; i < s->inst->operands.count; i++)
+        if (mir_operand(s->function, s->inst, i)->op != OP_FUNCTION)
+            return false;
+    return s->inst->operands.count > 0;
+}
+
+static bool is_pointer_or_box(const MirType *type)
+{
+    return type->kind == MIR_POINTER || type->kind == MIR_BOX;
+}
+
+static bool erases(const MirType *erased, const MirType *type)
+{
+    return is_pointer_or_box(erased) && erased->element->kind == MIR_VOID &&
+           erased->kind == (type->kind == MIR_CODE ? MIR_POINTER : type->kind);
+}
+
+static bool is_address(const MirType *type)
+{
+    return type->kind == MIR_RAW || type->kind == MIR_CODE || is_size(type);
+}
+
+static bool is_unsigned(const MirType *type)
+{
+    return type->kind == MIR_INT && !mir_is_signed(type);
+}
+
 static bool call_fits(const Subject *s)
 {
-    if (!s->inst->callee.n || s->inst->callee.n >= s->program->functions.count)
+    const MirFunction *callee = callee_of(s);
+    if (!callee)
         return false;
-    const MirFunction *callee = mir_function(s->program, s->inst->callee);
     for (uint32_t i = 0; i < callee->params.count; i++)
         if (!AGREE(operand_type(s, i), callee->params.items[i].type))
             return false;
@@ -132,7 +173,17 @@ bool mir_is_well_typed(const MirProgram *program, const MirFunction *function, c
     case OP_INPUT: return names_ghost(&s, function->params.count, function->ghost_inputs);
     case OP_CALL: return call_fits(&s);
     case OP_OUTPUT: return output_fits(&s);
-    case OP_RUNTIME: return (int)count == runtime_infos[inst->runtime].operands;
+    case OP_RUNTIME:
+        return inst->runtime == RUNTIME_NAMED ? inst->symbol != NULL
+                                              : (int)count == runtime_infos[inst->runtime].operands;
+
+    case OP_FUNCTION: return r == types->code && is_open(callee_of(&s));
+    case OP_TABLE: return points_to(r, types->code) && operands_are_functions(&s);
+    case OP_SYMBOL: return r == types->code && inst->symbol;
+    case OP_FOREIGN: return inst->symbol && r != types->length;
+    case OP_CALL_INDIRECT:
+    case OP_FOREIGN_INDIRECT: return a == types->code && r != types->length;
+    case OP_CAST: return erases(r, a) || erases(a, r);
 
     case OP_ADD:
     case OP_SUB:
@@ -196,6 +247,7 @@ bool mir_is_well_typed(const MirProgram *program, const MirFunction *function, c
     case OP_VARIANT:
         return inst->variant < r->variants.count &&
                operands_fill(&s, &r->variants.items[inst->variant].fields);
+    case OP_FROM_TAG: return is_type(a, r->tag) && r->size == a->size;
     case OP_EXTRACT: return is_type(r, field_type(&a->fields, inst->field));
     case OP_TAG: return is_type(r, a->tag);
     case OP_PAYLOAD: return is_type(r, payload_type(a, inst));
@@ -213,8 +265,23 @@ bool mir_is_well_typed(const MirProgram *program, const MirFunction *function, c
     case OP_FILL: return points_to(a, b) && is_size(c);
     case OP_EQUAL_BYTES: return is_test && points_to(a, types->u8) && is_size(c);
 
+    case OP_EXPOSE: return r == types->raw && is_pointer_or_box(a);
+    case OP_FROM_RAW: return is_pointer_or_box(r) && a == types->raw;
+    case OP_ADDRESS: return is_address(r) && r != types->length && is_address(a);
+    case OP_VOLATILE_LOAD: return a == types->raw && r != types->none && r != types->length;
+    case OP_VOLATILE_STORE: return a == types->raw && b != types->none;
+    case OP_ATOMIC_LOAD:
+    case OP_ATOMIC_SWAP:
+    case OP_ATOMIC_ADD:
+    case OP_ATOMIC_COMPARE_EXCHANGE:
+        return a == types->raw && is_unsigned(r) && r != types->length && operands_are(&s, 1, r);
+    case OP_ATOMIC_STORE: return a == types->raw && is_unsigned(b);
+    case OP_SIZE_OF:
+    case OP_ALIGN_OF: return r == types->u64 && inst->measured;
+    case OP_ZERO: return a->kind == MIR_POINTER && a->element->has_foreign_layout;
+
     case OP_BOX_NEW: return r->kind == MIR_BOX;
-    case OP_IS_NULL: return r == types->boolean && (a->kind == MIR_BOX || a->kind == MIR_POINTER);
+    case OP_IS_NULL: return r == types->boolean && is_pointer_or_box(a);
     case OP_CONTENTS: return a->kind == MIR_BOX && points_to(r, a->element);
     case OP_BOX_FREE: return a->kind == MIR_BOX;
     case OP_RESERVE:
