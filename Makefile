@@ -7,7 +7,7 @@ LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I.
 WARNINGS = -Wall -Wextra -Wconversion
 LIBS = -lpcre2-8 -lmd -lunistring -lm -pthread
 PACKAGES = gcc libc6-dev libpcre2-dev libmd-dev libxxhash-dev libunistring-dev \
-           libcriterion-dev clang libclang-rt-dev clang-format clang-tidy
+           libcriterion-dev clang libclang-rt-dev clang-format clang-tidy gdb
 
 FOLDERS = base frontend mir interp rules passes evidence backend-c cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))

@@ -44,7 +44,6 @@ CProgram backend_generate(Arena *arena, const Plan *plan, BackendOptions options
         text_add(&text, "#define NOVA_FREESTANDING\n");
     else if (options.allocator == ALLOCATOR_MALLOC)
         text_add(&text, "#define NOVA_USE_MALLOC\n");
-    text_add(&text, "#include \"nova.h\"\n");
     print_program(&text, &applied, options);
     add_file(&program, "main.c", &text);
 

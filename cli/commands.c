@@ -41,7 +41,9 @@ static Status lower(Compilation *c)
 {
     CheckedProgram *checked = frontend_check(c->arena, &c->sources, &c->diagnostics);
     if (checked && checked->program->main)
-        c->program = lower_program(c->arena, &c->sources, checked);
+        c->program = c->options->backend.debug == DEBUG_FULL
+                         ? lower_program_for_debugging(c->arena, &c->sources, checked)
+                         : lower_program(c->arena, &c->sources, checked);
     else if (checked)
         diagnose(&c->diagnostics, ERROR_MISSING_MAIN, (Span){0}, "an executable needs a function 'main'");
     return report_errors(c);

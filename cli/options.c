@@ -24,6 +24,8 @@ typedef enum {
     OPTION_CC,
     OPTION_CFLAG,
     OPTION_ALLOCATOR,
+    OPTION_DEBUG,
+    OPTION_LINE_DIRECTIVES,
     OPTION_EVIDENCE,
     OPTION_REPRODUCE,
     OPTION_EXPLAIN_BOUNDS,
@@ -53,6 +55,8 @@ static const OptionInfo option_infos[] = {
     [OPTION_CC] = {"cc", "CC", FOR_COMPILING, "the C compiler (default: $CC, then cc)"},
     [OPTION_CFLAG] = {"cflag", "FLAG", FOR_COMPILING, "one more flag for the C compiler; repeatable"},
     [OPTION_ALLOCATOR] = {"allocator", "tuned|malloc", FOR_COMPILING, "malloc lets ASan and Valgrind see every block"},
+    [OPTION_DEBUG] = {"debug", NULL, FOR_GATE, "or -g: build for a debugger, with Nova's lines and names"},
+    [OPTION_LINE_DIRECTIVES] = {"line-directives", NULL, FOR_COMPILING, "put #line in the C, and change nothing else"},
     [OPTION_EVIDENCE] = {"evidence", "FILE", FOR_GATE, "the evidence to write (default: OUT.evidence.tsv) or verify"},
     [OPTION_REPRODUCE] = {"reproduce", NULL, FOR_VERIFY, "verify: also run the passes again, and compare"},
     [OPTION_EXPLAIN_BOUNDS] = {"explain-bounds-checks", NULL, FOR_GATE, "say why each bounds check is removed or kept"},
@@ -124,6 +128,11 @@ static bool apply_option(Arena *arena, Options *options, OptionId id, const char
     case OPTION_ALLOCATOR:
         options->backend.allocator = (Allocator)(choice = find_word(allocators, value));
         break;
+    case OPTION_DEBUG: options->backend.debug = DEBUG_FULL; break;
+    case OPTION_LINE_DIRECTIVES:
+        if (options->backend.debug == DEBUG_NONE)
+            options->backend.debug = DEBUG_LINES;
+        break;
     case OPTION_EVIDENCE: options->evidence = value; break;
     case OPTION_REPRODUCE: options->reproduce = true; break;
     case OPTION_EXPLAIN_BOUNDS: options->reports |= 1U << REPORT_BOUNDS_CHECKS; break;
@@ -146,7 +155,7 @@ static Status read_options(Arena *arena, int argc, char **argv, Options *options
         table[i] = (struct option){option_infos[i].name, argument_rule(&option_infos[i]), NULL,
                                    GETOPT_FIRST_OPTION + (int)i};
 
-    for (int code, at = optind; (code = getopt_long(argc, argv, "-:o:h", table, NULL)) != -1; at = optind) {
+    for (int code, at = optind; (code = getopt_long(argc, argv, "-:o:gh", table, NULL)) != -1; at = optind) {
         if (code == '?')
             return complain(STATUS_USAGE, "unknown option '%s'; see 'nova --help'", argv[at]);
         if (code == ':')
@@ -156,6 +165,7 @@ static Status read_options(Arena *arena, int argc, char **argv, Options *options
             continue;
         }
         OptionId id = code == 'o'   ? OPTION_OUTPUT
+                      : code == 'g' ? OPTION_DEBUG
                       : code == 'h' ? OPTION_HELP
                                     : (OptionId)(code - GETOPT_FIRST_OPTION);
         *given |= 1U << id;

@@ -212,9 +212,7 @@ Code instruction_code(Printer *printer, ValueId value)
     case OP_STATIC: return PREFIX(arena_printf(scratch, "($R)%s", static_name(printer->unit, inst->data)));
     case OP_DANGLING: return PREFIX("($R)NOVA_DANGLING");
     case OP_PARAM: return POSTFIX(printer->parameter_names[inst->index]);
-    case OP_CALL:
-        return call(printer, inst, "",
-                    function_name(scratch, mir_function(printer->unit->program, inst->callee)));
+    case OP_CALL: return call(printer, inst, "", printer->unit->function_names[inst->callee.n]);
     case OP_RUNTIME: return runtime_call(printer, inst, runtime_infos[inst->runtime].text);
 
     case OP_ADD:

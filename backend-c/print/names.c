@@ -4,7 +4,8 @@
  * types, `_p` for parameters, and `_` for values and members. No keyword, and no name in the runtime, ends
  * that way. The C library's macros that do, such as `M_PI_2`, begin with a capital or an underscore.
  *
- * For a debugger, variables and fields keep their plain names wherever those can clash with nothing. */
+ * For a debugger, functions, variables and fields keep their plain names wherever those can clash with
+ * nothing. */
 #include "backend-c/print/printer.h"
 
 #include <string.h>
@@ -46,6 +47,12 @@ static const char *local_identifier(Arena *arena, const char *source, uint32_t n
     return name;
 }
 
+/* `list` has a space before and after each word. */
+static bool is_listed(Arena *arena, const char *list, const char *word)
+{
+    return strstr(list, arena_printf(arena, " %s ", word));
+}
+
 /* Whether it is no word of C, of the runtime or of the printer. */
 static bool is_free_word(Arena *arena, const char *name)
 {
@@ -58,9 +65,9 @@ static bool is_free_word(Arena *arena, const char *name)
         return false;
     const char last = name[strlen(name) - 1];
     if (!is_among(last, DIGITS))
-        return last != '_' && !strstr(keywords, arena_printf(arena, " %s ", name));
-    const char *stem = arena_printf(arena, " %.*s ", (int)strcspn(name, DIGITS), name);
-    return !strchr(name, '_') && !strstr(" data f i next u v ", stem);
+        return last != '_' && !is_listed(arena, keywords, name);
+    const char *stem = arena_string(arena, name, strcspn(name, DIGITS));
+    return !strchr(name, '_') && !is_listed(arena, " data f i next u v ", stem);
 }
 
 /* If it may be used, makes sure that no header has left a macro of that name. */
@@ -78,7 +85,8 @@ static bool take_plain_name(Unit *unit, Arena *arena, const char *name)
 /* The first variable of a name in the function gets it plain. */
 static const char *variable_name(Printer *printer, Map *taken, const char *source, const char *numbered)
 {
-    if (!take_plain_name(printer->unit, printer->scratch, source) || map_get(taken, source, strlen(source)))
+    if (!take_plain_name(printer->unit, printer->scratch, source) || map_get(taken, source, strlen(source)) ||
+        map_get(&printer->unit->plain_functions, source, strlen(source)))
         return numbered;
     map_put(taken, source, strlen(source), source);
     return source;
@@ -107,11 +115,6 @@ void name_variables(Printer *printer)
     }
 }
 
-const char *function_name(Arena *arena, const MirFunction *function)
-{
-    return identifier(arena, function->name, "_fn", function->id.n);
-}
-
 const char *struct_name(Arena *arena, const char *name, uint32_t number)
 {
     return identifier(arena, name, "_t", number);
@@ -132,18 +135,29 @@ const char *variant_name(Arena *arena, const MirType *type, uint32_t variant)
     return local_identifier(arena, type->variants.items[variant].name, variant);
 }
 
-/* A local symbol would capture the references to a C function of the same name. */
-const char *debugger_symbol(Unit *unit, Arena *arena, const MirFunction *function)
+/* A function of the program would capture the runtime's calls of a C function with the same name. */
+static bool can_name_function(Arena *arena, const char *name)
 {
-    static const char made_by_compilers[] =
-        " bcmp calloc fputc fputs main memcmp memcpy memmove memset putchar puts "
-        "sqrt sqrtf stderr stdin stdout environ ";
-    const char *name = function->name;
-    if (unit->options.debug != DEBUG_FULL || !is_among(name[0], SMALL_LETTERS CAPITALS) ||
-        name[strspn(name, WORD_BYTES ".")])
-        return NULL;
-    const bool is_taken = strstr(made_by_compilers, arena_printf(arena, " %s ", name)) ||
-                          runtime_calls(name) || map_get(&unit->c_symbols, name, strlen(name)) ||
-                          !strncmp(name, "nova", 4);
-    return is_taken ? arena_printf(arena, "nova.%s", name) : name;
+    static const char in_use[] =
+        " always_inline artificial bcmp calloc capacity cold data environ fputc fputs "
+        "main memcmp memcpy memmove memset noinline putchar puts sqrt sqrtf stderr "
+        "stdin stdout unused ";
+    return is_free_word(arena, name) && !is_listed(arena, in_use, name) && !runtime_calls(name);
+}
+
+void name_functions(Unit *unit)
+{
+    unit->function_names = ARENA_ARRAY(unit->arena, const char *, unit->program->functions.count);
+    EACH_FUNCTION (id, unit->program) {
+        const char *name = mir_function(unit->program, id)->name;
+        if (unit->options.debug == DEBUG_FULL && can_name_function(unit->arena, name)) {
+            /* The C library may declare the name too, so its headers are made to declare another. */
+            text_printf(&unit->renamings, "#define %s nova_hidden_%s\n", name, name);
+            take_plain_name(unit, unit->arena, name);
+            map_put(&unit->plain_functions, name, strlen(name), name);
+            unit->function_names[id.n] = name;
+        } else {
+            unit->function_names[id.n] = identifier(unit->arena, name, "_fn", id.n);
+        }
+    }
 }

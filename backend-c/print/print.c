@@ -23,7 +23,7 @@ static const char *signature(Printer *printer)
             is_used[mir_inst(function, *value)->index] = true;
 
     Text text = {.arena = printer->scratch};
-    text_printf(&text, "%s(", function_name(printer->scratch, function));
+    text_printf(&text, "%s(", printer->unit->function_names[function->id.n]);
     for (uint32_t i = 0; i < function->params.count; i++)
         text_printf(&text, "%s%s%s", i ? ", " : "", is_used[i] ? "" : "NOVA_UNUSED ",
                     declaration(printer->unit, printer->scratch, function->params.items[i].type,
@@ -52,8 +52,7 @@ static void print_functions(Unit *unit, const AppliedPlan *applied, Text *protot
         const bool keeps_own_frame = applied->has_promoted_box[id.n] && calls->nodes[id.n].under_recursion;
         const char *head = arena_printf(scratch, "static %s %s", keeps_own_frame ? "NOVA_NOINLINE" : "inline",
                                         signature(&printer));
-        const char *symbol = debugger_symbol(unit, scratch, function);
-        text_printf(prototypes, symbol ? "%s __asm__(\"%s\");\n" : "%s;\n", head, symbol);
+        text_printf(prototypes, "%s;\n", head);
         text_add(definitions, "\n");
         print_line(&printer, "%s", head);
         print_line(&printer, "{");
@@ -73,7 +72,7 @@ static void print_entry_point(Unit *unit, Text *out)
                 main->result->kind == MIR_VOID ? "%s    %s();\n    return nova_finish(0);\n}\n"
                                                : "%s    return nova_finish(%s());\n}\n",
                 "\nint main(int argc, char **argv)\n{\n    nova_start(argc, argv);\n",
-                function_name(unit->arena, main));
+                unit->function_names[main->id.n]);
 }
 
 static void add_section(Text *out, const Text *section)
@@ -96,7 +95,8 @@ void print_program(Text *out, const AppliedPlan *applied, BackendOptions options
                  .options = options,
                  .plain_names = {.arena = arena},
                  .headers = {.arena = arena},
-                 .c_symbols = {.arena = arena},
+                 .plain_functions = {.arena = arena},
+                 .renamings = empty,
                  .includes = empty,
                  .directives = empty,
                  .typedefs = empty,
@@ -104,6 +104,8 @@ void print_program(Text *out, const AppliedPlan *applied, BackendOptions options
                  .sites = empty};
     Text prototypes = empty;
     Text definitions = empty;
+    include_header(&unit, "\"nova.h\"");
+    name_functions(&unit);
 
     /* C's `main` comes first, where no `#line` has yet moved it into a Nova file. */
     if (program->main.n)
@@ -112,6 +114,7 @@ void print_program(Text *out, const AppliedPlan *applied, BackendOptions options
     Text types = empty;
     print_type_definitions(&unit, &types);
 
+    text_append(out, unit.renamings.bytes, unit.renamings.size);
     text_append(out, unit.includes.bytes, unit.includes.size);
     add_section(out, &unit.directives);
     add_section(out, &unit.typedefs);

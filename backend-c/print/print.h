@@ -6,7 +6,7 @@
 #include "backend-c/backend.h"
 #include "base/text.h"
 
-/* All of `main.c` that follows the inclusion of the runtime. */
+/* All of `main.c` that follows the macros that configure the runtime. */
 void print_program(Text *out, const AppliedPlan *applied, BackendOptions options);
 
 /* `nova_panic.h`: what a freestanding program and its environment share. */

@@ -13,9 +13,10 @@ typedef struct {
     const char **type_names;   /* by number */
     const char **static_names; /* by number */
     LIST(const MirType *) structs;
-    Map plain_names, headers, c_symbols; /* sets */
+    const char **function_names;               /* by FunctionId */
+    Map plain_names, plain_functions, headers; /* sets */
     uint32_t site_count;
-    Text includes, directives, typedefs, statics, sites;
+    Text renamings, includes, directives, typedefs, statics, sites;
 } Unit;
 
 typedef struct {
@@ -40,13 +41,11 @@ typedef struct {
 } Code;
 
 /* names.c */
-const char *function_name(Arena *arena, const MirFunction *function);
+void name_functions(Unit *unit);
 const char *struct_name(Arena *arena, const char *name, uint32_t number);
 void name_variables(Printer *printer);
 const char *field_name(Unit *unit, Arena *arena, const MirType *type, uint32_t field);
 
-/* The symbol under which a debugger shows the function, or null to leave it its C name. */
-const char *debugger_symbol(Unit *unit, Arena *arena, const MirFunction *function);
 const char *variant_name(Arena *arena, const MirType *type, uint32_t variant);
 
 /* types.c */
