@@ -63,14 +63,14 @@ Test(backend, a_panic_follows_the_output_and_names_any_path)
 /* Each name means something else to C or to its library. */
 static const char debugged[] = "struct Point { x1: i32; stdout: i32; int: i32; }\n"
                                "fn fflush(size: f64) -> f64 => size.sqrt();\n"
-                               "fn read(point: borrow Point, index: i32) -> i32 {\n"
+                               "fn link(point: borrow Point, index: i32) -> i32 {\n"
                                "    var total = point.x1 + point.int;\n"
                                "    total += index * point.stdout;\n"
                                "    return total;\n"
                                "}\n"
                                "fn main() {\n"
                                "    let point = Point { x1: 1, stdout: 20, int: 300 };\n"
-                               "    Console.writeLine(read(borrow point, 2));\n"
+                               "    Console.writeLine(link(borrow point, 2));\n"
                                "    Console.flush();\n"
                                "    Console.writeLine(fflush(6.25));\n"
                                "}\n";
@@ -82,12 +82,12 @@ Test(backend, gdb_shows_the_sources_lines_and_names)
     for (size_t i = 0; i < COUNT_OF(compilers); i++) {
         build_strictly(&box, "a.nova", compilers[i], "-g");
         EXPECT_TEXT(EXPECT_STATUS(RUN(&box, "./a"), 0).out, "341\n2.5\n");
-        const char *shown = RUN(&box, "gdb", "-nx", "-batch", "-ex", "break read", "-ex", "break a.nova:6",
+        const char *shown = RUN(&box, "gdb", "-nx", "-batch", "-ex", "break link", "-ex", "break a.nova:6",
                                 "-ex", "disable 1", "-ex", "run", "-ex", "print total", "-ex",
                                 "print point->stdout + index", "-ex", "backtrace", "./a")
                                 .out;
-        EXPECT_CONTAINS(shown, "Breakpoint 2, read (");
-        EXPECT_CONTAINS(shown, "    return total;\n$1 = 341\n$2 = 22\n#0  read (");
+        EXPECT_CONTAINS(shown, "Breakpoint 2, link (");
+        EXPECT_CONTAINS(shown, "    return total;\n$1 = 341\n$2 = 22\n#0  link (");
         EXPECT_CONTAINS(shown, "in main_fn1 () at ");
     }
     EXPECT_STATUS(NOVA(&box, "verify", "a.nova", "-g", "--evidence", "a.evidence.tsv"), 0);
