@@ -1,30 +1,12 @@
-/* Runs the three phases of the front end. */
+/* Runs the phases of the front end. */
 #include "frontend/frontend.h"
 
-#include "frontend/flow/build.h"
-#include "frontend/ownership/borrows.h"
-#include "frontend/ownership/drops.h"
+#include "frontend/effects/effects.h"
+#include "frontend/ownership/ownership.h"
 #include "frontend/syntax/parse.h"
-#include "frontend/types/check.h"
 
-static const FlowFunction *const *check_bodies(Arena *arena, const Program *program, Diagnostics *diagnostics)
-{
-    const FlowFunction **bodies = ARENA_ARRAY(arena, const FlowFunction *, program->functions.count);
-    const Conduits conduits = conduits_find(arena, program);
-    Arena *scratch = arena_create();
-    LIST_EACH (function, &program->functions) {
-        FlowFunction *body = flow_build(arena, scratch, program->types, *function);
-        drops_elaborate(moves_check(scratch, body, diagnostics));
-        arena_clear(scratch);
-        borrows_check(scratch, body, conduits, diagnostics);
-        bodies[(*function)->id] = body;
-        arena_clear(scratch);
-    }
-    arena_destroy(scratch);
-    return bodies;
-}
-
-CheckedProgram *frontend_check(Arena *arena, const Sources *sources, Diagnostics *diagnostics)
+CheckedProgram *frontend_check_with(Arena *arena, const Sources *sources, CheckOptions options,
+                                    Diagnostics *diagnostics)
 {
     Map names = {.arena = arena};
     const AstFile **files = ARENA_ARRAY(arena, const AstFile *, sources->count);
@@ -34,10 +16,15 @@ CheckedProgram *frontend_check(Arena *arena, const Sources *sources, Diagnostics
         return NULL;
 
     CheckedProgram *checked = ARENA_NEW(arena, CheckedProgram);
-    checked->program = check_program(arena, &names, files, sources->count, diagnostics);
+    checked->program = check_package(arena, &names, files, sources->count, options, diagnostics);
     if (diagnostics->errors.count > 0)
         return NULL;
 
-    checked->bodies = check_bodies(arena, checked->program, diagnostics);
+    FlowFunction *const *bodies = ownership_check(arena, checked->program, diagnostics);
+    if (diagnostics->errors.count > 0)
+        return NULL;
+
+    effects_check(checked->program, bodies, diagnostics);
+    checked->bodies = (const FlowFunction *const *)bodies;
     return diagnostics->errors.count > 0 ? NULL : checked;
 }

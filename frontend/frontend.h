@@ -1,7 +1,9 @@
-/* The front end up to lowering: parses, types and checks the ownership of a program's sources. */
+/* The front end up to lowering: parses and types a program's sources, and checks its ownership and effects.
+ */
 #pragma once
 
 #include "frontend/flow/flow.h"
+#include "frontend/types/check.h"
 
 typedef struct {
     Program *program;
@@ -9,4 +11,11 @@ typedef struct {
 } CheckedProgram;
 
 /* Null if the program is refused. A phase runs only if those before it reported nothing. */
-CheckedProgram *frontend_check(Arena *arena, const Sources *sources, Diagnostics *diagnostics);
+CheckedProgram *frontend_check_with(Arena *arena, const Sources *sources, CheckOptions options,
+                                    Diagnostics *diagnostics);
+
+/* The same, for a hosted program that may use floats. */
+static inline CheckedProgram *frontend_check(Arena *arena, const Sources *sources, Diagnostics *diagnostics)
+{
+    return frontend_check_with(arena, sources, (CheckOptions){0}, diagnostics);
+}

@@ -142,13 +142,19 @@ static FlowOperands build_two_phase_arguments(Builder *b, Exprs arguments, FlowL
     return operands;
 }
 
-static FlowValue build_call(Builder *b, const Expr *expr)
+static FlowCall *name_callee(Builder *b, const Expr *expr)
 {
-    const Exprs arguments = expr->call.arguments;
     FlowCall *call = ARENA_NEW(b->arena, FlowCall);
     *call = (FlowCall){.function = expr->call.function,
                        .type_arguments = expr->call.type_arguments,
-                       .lendings = ARENA_ARRAY(b->arena, FlowLending, arguments.count)};
+                       .lendings = ARENA_ARRAY(b->arena, FlowLending, expr->call.arguments.count)};
+    return call;
+}
+
+static FlowValue build_call(Builder *b, const Expr *expr)
+{
+    const Exprs arguments = expr->call.arguments;
+    const FlowCall *call = name_callee(b, expr);
     const FlowOperands operands = expr->call.is_two_phase
                                       ? build_two_phase_arguments(b, arguments, call->lendings)
                                       : build_operands(b, arguments, call->lendings);
@@ -176,7 +182,10 @@ static FlowValue build_struct(Builder *b, const Expr *expr)
         LIST_PUSH(b->scratch, &written, field->value);
     const FlowOperands evaluated = build_operands(b, written, NULL);
 
-    const FlowOperands declared = make_operands(b, evaluated.count);
+    const TypeList fields = type_fields(b->function->types, expr->type);
+    const FlowOperands declared = make_operands(b, fields.count);
+    for (uint32_t i = 0; i < fields.count; i++)
+        declared.items[i] = (FlowOperand){.kind = OPERAND_ZERO, .type = fields.items[i]};
     for (uint32_t i = 0; i < evaluated.count; i++)
         declared.items[expr->fields.items[i].field] = evaluated.items[i];
     return (FlowValue){.kind = VALUE_STRUCT, .span = expr->span, .operands = declared};
@@ -262,6 +271,10 @@ FlowValue flow_build_value(Builder *b, const Expr *expr)
     case EXPR_NEGATE: return build_unary(b, VALUE_NEGATE, expr);
     case EXPR_NOT: return build_unary(b, VALUE_NOT, expr);
     case EXPR_WIDEN: return build_unary(b, VALUE_WIDEN, expr);
+    case EXPR_CAST: return build_unary(b, VALUE_CAST, expr);
+    case EXPR_ERASE: return build_unary(b, VALUE_ERASE, expr);
+    case EXPR_FUNCTION:
+        return (FlowValue){.kind = VALUE_FUNCTION, .span = expr->span, .call = name_callee(b, expr)};
     case EXPR_REPEAT: return build_unary(b, VALUE_REPEAT, expr);
     case EXPR_BINARY: return build_binary(b, expr);
     case EXPR_STRUCT: return build_struct(b, expr);
@@ -276,6 +289,7 @@ FlowValue flow_build_value(Builder *b, const Expr *expr)
     case EXPR_MATCH: return build_through_temporary(b, expr);
     case EXPR_LOCAL:
     case EXPR_TEMPORARY:
+    case EXPR_ENVIRONMENT:
     case EXPR_CONSTANT:
     case EXPR_FIELD:
     case EXPR_REFERENT:

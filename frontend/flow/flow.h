@@ -18,6 +18,7 @@ typedef struct {
     const Constant *constant; /* if set, the local is this array in static memory, and is never assigned */
     const FlowPlace *place;   /* the whole local, with its type */
     bool is_late;             /* declared without a value */
+    bool is_capture;          /* stands for a field of a borrowing closure's environment */
 } FlowLocal;
 
 typedef enum {
@@ -49,6 +50,7 @@ typedef enum {
     OPERAND_INTEGER, /* `integer`, also as a bool */
     OPERAND_FLOAT,   /* `real` */
     OPERAND_STRING,  /* `string`, as a view */
+    OPERAND_ZERO,    /* all bytes zero */
 } FlowOperandKind;
 
 /* What an argument borrows, when it is a reference or slice made just for the call. */
@@ -90,13 +92,17 @@ typedef enum {
     VALUE_BINARY,    /* a `op` b, checked for integers. Never a short circuit */
     VALUE_INCREMENT, /* a + 1, which cannot overflow */
     VALUE_WIDEN,     /* a, in a type that holds it */
+    VALUE_CAST,      /* a, as EXPR_CAST has it */
+    VALUE_ERASE,     /* a, as EXPR_ERASE has it */
+    VALUE_FUNCTION,  /* the address of the function that `call` names */
 
-    VALUE_STRUCT,  /* from its fields, in the order declared */
+    VALUE_STRUCT,  /* from its fields, in the order declared. A field of an imported type has the operand ZERO
+                    */
     VALUE_VARIANT, /* `variant`, from its payloads */
     VALUE_ARRAY,   /* from its elements */
     VALUE_REPEAT,  /* an array of copies of a */
 
-    /* `call`, of a defined, intrinsic or required function. An intrinsic makes its own checks, and destroys
+    /* `call`, of a function of any kind. An intrinsic makes its own checks, and destroys
      * an argument that it fails to store. After a never-typed call, the block ends as unreachable. */
     VALUE_CALL,
 } FlowValueKind;
@@ -180,8 +186,11 @@ struct FlowBlock {
 
 typedef struct {
     const Function *function;
-    LIST(FlowLocal *) locals; /* the parameters first */
-    const FlowLocal *result;  /* null for void */
+    /* The parameters come first. In a borrowing closure the captures are next: the entry copies each out of
+     * the environment, which nothing else then uses. */
+    LIST(FlowLocal *) locals;
+    uint32_t capture_count;
+    const FlowLocal *result; /* null for void */
     LIST(const FlowPlace *) places;
 
     /* All reachable, in reverse postorder: the entry is first and has no predecessor, and just the edges that

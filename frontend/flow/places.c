@@ -37,12 +37,29 @@ static const FlowPlace *build_element(Builder *b, const Expr *expr)
     return element;
 }
 
+static const FlowPlace *build_field(Builder *b, const Expr *expr)
+{
+    const FlowFunction *function = b->function;
+    const FlowPlace *base = flow_build_place(b, expr->field.base);
+    if (function->capture_count > 0 && base->root->id == 0)
+        return function->locals.items[function->function->parameter_count + expr->field.index]->place;
+    return flow_field(b->function, base, expr->field.index);
+}
+
+static const FlowPlace *build_environment(Builder *b, const Expr *expr)
+{
+    const FlowPlace *environment = b->locals[expr->environment.local->id]->place;
+    flow_build_into(b, expr->environment.value, environment);
+    return environment;
+}
+
 const FlowPlace *flow_build_place(Builder *b, const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_LOCAL: return b->locals[expr->local->id]->place;
     case EXPR_CONSTANT: return constant_place(b, expr->constant);
-    case EXPR_FIELD: return flow_field(b->function, flow_build_place(b, expr->field.base), expr->field.index);
+    case EXPR_ENVIRONMENT: return build_environment(b, expr);
+    case EXPR_FIELD: return build_field(b, expr);
     case EXPR_REFERENT:
     case EXPR_CONTENTS: return flow_pointee(b->function, flow_build_place(b, expr->operand));
     case EXPR_INDEX: return build_element(b, expr);

@@ -125,13 +125,27 @@ static void build_for_range(Builder *b, const Stmt *statement)
     finish_count(b, &count);
 }
 
+/* An iterated array is not borrowed, and the loop names its place each time round. But one behind a reference
+ * that the body could point elsewhere is reached through a reference of the loop's own. */
+static const FlowPlace *pin_array(Builder *b, const FlowPlace *array, Span span)
+{
+    const FlowPlace *step = array;
+    while (step->depth > 1 && !flow_step_is_indirect(step))
+        step = step->base;
+    if (step->depth <= 1 || (step != array && step->base->type->is_mutable))
+        return array;
+    const Type *reference = type_reference(b->function->types, array->type, false);
+    return flow_pointee(b->function, flow_store(b, reference, flow_of_place(VALUE_BORROW, array, span)));
+}
+
 static void build_for_each(Builder *b, const Stmt *statement)
 {
     Types *types = b->function->types;
     const Type *usize = type_primitive(types, PRIMITIVE_USIZE);
     const Span span = statement->each.sequence->span;
-    const FlowPlace *sequence = flow_build_place(b, statement->each.sequence);
-    const bool is_array = sequence->type->kind == TYPE_ARRAY;
+    const FlowPlace *const named = flow_build_place(b, statement->each.sequence);
+    const bool is_array = named->type->kind == TYPE_ARRAY;
+    const FlowPlace *sequence = is_array ? pin_array(b, named, span) : named;
     FlowOperand length = flow_integer(usize, sequence->type->length);
     if (!is_array) {
         const Type *view = type_slice(types, sequence->type->element, false);
@@ -145,8 +159,8 @@ static void build_for_each(Builder *b, const Stmt *statement)
     const FlowValue current = statement->each.by_reference ? flow_of_place(VALUE_BORROW, element, span)
                                                            : flow_use(b, flow_copy(element, span));
 
-    /* An array is not borrowed, so the body may shorten or replace a vector that it is in. */
-    if (is_array)
+    /* The body may shorten or replace a vector that the array is in. */
+    if (sequence == named)
         flow_check_again(b, statement->each.sequence, sequence);
     build_loop_body(b, statement->each.body, statement->each.variable, &current, count.step, count.after);
     finish_count(b, &count);
@@ -206,6 +220,28 @@ void flow_build_deferred(Builder *b, const Stmt *deferred)
     build_scoped(b, &deferred, 1, deferred->span);
 }
 
+/* A borrowing closure works on its captures as other functions do on reference parameters. */
+static void unpack_captures(Builder *b)
+{
+    FlowFunction *graph = b->function;
+    const Type *first = graph->function->parameter_count > 0 ? graph->locals.items[0]->place->type : NULL;
+    if (!first || first->kind != TYPE_REFERENCE || !first->element->is_scoped)
+        return;
+    const Nominal *nominal = first->element->nominal;
+    if (!nominal || nominal->closure != graph->function)
+        return;
+
+    const FlowPlace *environment = flow_pointee(graph, graph->locals.items[0]->place);
+    LIST_EACH (field, &nominal->fields) {
+        const FlowPlace *stored = flow_field(graph, environment, graph->capture_count++);
+        const Local source = {.name = field->name, .span = field->span, .type = stored->type};
+        FlowLocal *capture = flow_add_local(graph, stored->type);
+        capture->source = ARENA_COPY(b->arena, Local, &source, 1);
+        capture->is_capture = true;
+        flow_assign(b, capture->place, flow_use(b, flow_copy(stored, graph->function->span)));
+    }
+}
+
 FlowFunction *flow_build(Arena *arena, Arena *scratch, Types *types, const Function *function)
 {
     FlowFunction *graph = ARENA_NEW(arena, FlowFunction);
@@ -222,6 +258,7 @@ FlowFunction *flow_build(Arena *arena, Arena *scratch, Types *types, const Funct
         const FlowLocal *parameter = flow_declare(&b, function->locals.items[i]);
         flow_push_cleanup(&b, (Cleanup){.local = parameter, .end = function->body->block.end});
     }
+    unpack_captures(&b);
     if (function->result->kind != TYPE_VOID)
         graph->result = flow_add_local(graph, function->result);
 

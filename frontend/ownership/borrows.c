@@ -199,9 +199,10 @@ static void report(Checker *c, const Clash *clash, Diagnostics *diagnostics)
                       "the loan is stored through a parameter, so the caller may use it later");
 }
 
-void borrows_check(Arena *scratch, FlowFunction *function, Conduits conduits, Diagnostics *diagnostics)
+void borrows_check(Arena *scratch, FlowFunction *function, const Surroundings *surroundings,
+                   Diagnostics *diagnostics)
 {
-    Loans *loans = loans_gather(scratch, function, conduits);
+    Loans *loans = loans_gather(scratch, function, surroundings);
     Sets *sets = loans->sets;
     holders_find(loans);
     Checker c = {.loans = loans,

@@ -1,8 +1,8 @@
 /* The borrow check. */
 #pragma once
 
-#include "frontend/flow/flow.h"
-#include "frontend/ownership/conduits.h"
+#include "frontend/ownership/loans.h"
 
 /* Reports N0240 to N0245 and N0272, for a function whose drops are elaborated. */
-void borrows_check(Arena *scratch, FlowFunction *function, Conduits conduits, Diagnostics *diagnostics);
+void borrows_check(Arena *scratch, FlowFunction *function, const Surroundings *surroundings,
+                   Diagnostics *diagnostics);

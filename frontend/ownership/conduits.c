@@ -1,38 +1,65 @@
-/* Finds the structs and enums that are conduits. They may hold each other in cycles, through vectors. */
+/* Finds the structs and enums that are conduits, or porous. They may hold each other in cycles. */
 #include "frontend/ownership/conduits.h"
 
 typedef LIST(const Nominal *) Nominals;
+typedef bool Property(Conduits conduits, const Type *type);
 
 static bool is_borrow(const Type *type)
 {
     return type->kind == TYPE_REFERENCE || type->kind == TYPE_SLICE;
 }
 
-bool is_conduit(Conduits conduits, const Type *type)
+static bool some_part_is(Property *property, Conduits conduits, const Type *type)
 {
-    if (!type->is_scoped || type->is_copy)
-        return false;
-    if (is_borrow(type))
-        return type->element->may_hold_loans;
-    if (type->element)
-        return is_conduit(conduits, type->element);
     LIST_EACH (argument, &type->arguments)
-        if (is_conduit(conduits, *argument))
+        if (property(conduits, *argument))
             return true;
-    return type->nominal && conduits.by_nominal[type->nominal->id];
+    return type->element && property(conduits, type->element);
 }
 
-/* Lists `owner` among the holders of each declaration that its member's type holds. */
-static void add_holder(Arena *arena, Nominals *holders, const Nominal *owner, const Type *member)
+static bool may_hold_loans(Conduits conduits, const Type *type)
 {
-    if (!member->is_scoped || is_borrow(member))
+    (void)conduits;
+    return type->may_hold_loans;
+}
+
+bool is_porous(Conduits conduits, const Type *type)
+{
+    if (!type->may_hold_loans)
+        return false;
+    if (type->nominal && type->nominal->is_interior)
+        return some_part_is(may_hold_loans, conduits, type);
+    return (type->nominal && conduits.is_porous[type->nominal->id]) ||
+           some_part_is(is_porous, conduits, type);
+}
+
+bool is_conduit(Conduits conduits, const Type *type)
+{
+    if (!type->is_scoped)
+        return false;
+    if (is_borrow(type))
+        return type->is_mutable ? type->element->may_hold_loans : is_porous(conduits, type->element);
+    return (type->nominal && conduits.is_conduit[type->nominal->id]) ||
+           some_part_is(is_conduit, conduits, type);
+}
+
+typedef struct {
+    Arena *arena;
+    const Program *program;
+    Nominals *holders; /* by a declaration's id: those whose members name it */
+    bool sees_through_borrows;
+} Search;
+
+static void add_holder(Search *s, const Nominal *owner, const Type *member)
+{
+    if (!member->may_hold_loans || (is_borrow(member) && !s->sees_through_borrows))
         return;
     if (member->nominal)
-        LIST_PUSH(arena, &holders[member->nominal->id], owner);
+        LIST_PUSH(s->arena, &s->holders[member->nominal->id], owner);
     if (member->element)
-        add_holder(arena, holders, owner, member->element);
+        add_holder(s, owner, member->element);
     LIST_EACH (argument, &member->arguments)
-        add_holder(arena, holders, owner, *argument);
+        add_holder(s, owner, *argument);
 }
 
 static TypeList members_of(Arena *arena, const Nominal *nominal)
@@ -46,28 +73,36 @@ static TypeList members_of(Arena *arena, const Nominal *nominal)
     return members;
 }
 
-Conduits conduits_find(Arena *arena, const Program *program)
+/* Marks each declaration with a member that has the property, and each that holds a marked one. */
+static void mark(Search s, Property *property, Conduits conduits, bool *marks)
 {
-    bool *by_nominal = ARENA_ARRAY(arena, bool, program->nominals.count);
-    Nominals *holders = ARENA_ARRAY(arena, Nominals, program->nominals.count);
-    const Conduits conduits = {by_nominal};
-
+    s.holders = ARENA_ARRAY(s.arena, Nominals, s.program->nominals.count);
     Nominals found = {0};
-    LIST_EACH (nominal, &program->nominals) {
-        const TypeList members = members_of(arena, *nominal);
+    LIST_EACH (nominal, &s.program->nominals) {
+        const TypeList members = members_of(s.arena, *nominal);
         LIST_EACH (member, &members) {
-            add_holder(arena, holders, *nominal, *member);
-            if (is_conduit(conduits, *member))
-                LIST_PUSH(arena, &found, *nominal);
+            add_holder(&s, *nominal, *member);
+            if (property(conduits, *member))
+                LIST_PUSH(s.arena, &found, *nominal);
         }
     }
     while (found.count > 0) {
         const uint32_t id = LIST_POP(&found)->id;
-        if (by_nominal[id])
+        if (marks[id])
             continue;
-        by_nominal[id] = true;
-        LIST_EACH (holder, &holders[id])
-            LIST_PUSH(arena, &found, *holder);
+        marks[id] = true;
+        LIST_EACH (holder, &s.holders[id])
+            LIST_PUSH(s.arena, &found, *holder);
     }
+}
+
+Conduits conduits_find(Arena *arena, const Program *program)
+{
+    bool *conduit_marks = ARENA_ARRAY(arena, bool, program->nominals.count);
+    bool *porous_marks = ARENA_ARRAY(arena, bool, program->nominals.count);
+    const Conduits conduits = {conduit_marks, porous_marks};
+    mark((Search){.arena = arena, .program = program, .sees_through_borrows = true}, is_porous, conduits,
+         porous_marks);
+    mark((Search){.arena = arena, .program = program}, is_conduit, conduits, conduit_marks);
     return conduits;
 }

@@ -39,6 +39,18 @@ typedef struct {
     Set forbidden_internally;
 } StoreRule;
 
+/* A closure may be called again, so what it borrows from a mutable capture cannot be kept. */
+static Set lasting_capture_stand_ins(const Loans *loans)
+{
+    Set lasting = {0};
+    for (uint32_t i = loans->function->function->parameter_count; i < loans->lent_count; i++) {
+        set_include(loans->sets, &lasting, stand_in_for(loans, i, LOANS_REFERENT));
+        if (!loans->function->locals.items[i]->place->type->is_mutable)
+            set_include(loans->sets, &lasting, stand_in_for(loans, i, LOANS_OWN));
+    }
+    return lasting;
+}
+
 static StoreRule store_rule(const Loans *loans, uint32_t parameter)
 {
     Sets *sets = loans->sets;
@@ -48,6 +60,8 @@ static StoreRule store_rule(const Loans *loans, uint32_t parameter)
     const bool is_reference = has_two_sets(place->type);
 
     Set allowed = is_reference ? inner : loans->stand_ins;
+    if (place->root->is_capture)
+        allowed = lasting_capture_stand_ins(loans);
     LIST_EACH (flow, &loans->function->function->store_flows)
         if (flow->target == parameter)
             set_include(sets, &allowed, stand_in_for(loans, flow->parameter, flow->from));
@@ -81,16 +95,27 @@ static void report_store(const Loans *loans, const LoanStore *store, const char 
     }
 }
 
+static void record_capture_stores(const Loans *loans, uint32_t target, Set stand_ins)
+{
+    const FlowFunction *closure = loans->function;
+    const uint32_t first = closure->function->parameter_count;
+    EACH_MEMBER (id, loans->sets, stand_ins)
+        if (id / 2 >= first && (id / 2 != target || id % 2 == LOANS_OWN))
+            LIST_PUSH(closure->arena, &loans->capture_stores[closure->function->id],
+                      (StoreFlow){id / 2 - first, id % 2, target - first});
+}
+
 Set escapes_check_stores(const Loans *loans, Diagnostics *diagnostics)
 {
     Sets *sets = loans->sets;
     Set escaped = {0};
     Map reported = {.arena = loans->arena}; /* by position: one call may make several stores */
-    for (uint32_t i = 0; i < loans->function->function->parameter_count && loans->stores.count > 0; i++) {
+    for (uint32_t i = 0; i < loans->lent_count && loans->stores.count > 0; i++) {
         const Local *parameter = loans->function->locals.items[i]->source;
         if (!is_conduit(loans->conduits, parameter->type))
             continue;
         const StoreRule rule = store_rule(loans, i);
+        Set kept = {0};
         LIST_EACH (store, &loans->stores) {
             if (!set_meets(sets, loans_in(loans, store->through), rule.entrances))
                 continue;
@@ -98,13 +123,18 @@ Set escapes_check_stores(const Loans *loans, Diagnostics *diagnostics)
             const Set bad = set_intersection(sets, stored,
                                              store->is_internal ? rule.forbidden_internally : rule.forbidden);
             if (set_is_empty(bad)) {
-                set_include(sets, &escaped,
+                set_include(sets, &kept,
                             set_difference(sets, stored, store->is_internal ? loans->receptive : bad));
             } else if (!map_get(&reported, &store->span.start, sizeof store->span.start)) {
                 map_put(&reported, &store->span.start, sizeof store->span.start, store);
                 report_store(loans, store, parameter->name, bad, diagnostics);
             }
         }
+        set_include(sets, &escaped, kept);
+        if (loans->function->locals.items[i]->is_capture)
+            record_capture_stores(
+                loans, i,
+                set_difference(sets, set_intersection(sets, kept, loans->stand_ins), rule.forbidden));
     }
     return escaped;
 }

@@ -73,8 +73,7 @@ static Holdings only(Holding holding)
 /* What is stored behind a parameter is the caller's to follow, and lasts for the rest of the call. */
 static void store_in(Spread *s, Holdings value, Edge edge)
 {
-    const bool is_behind_parameter =
-        edge.to.n % 2 == LOANS_REFERENT && edge.to.n / 2 < s->loans->function->function->parameter_count;
+    const bool is_behind_parameter = edge.to.n % 2 == LOANS_REFERENT && edge.to.n / 2 < s->loans->lent_count;
     if (!is_behind_parameter)
         pass_all(s, value, edge);
 }
@@ -109,6 +108,8 @@ static void add_borrow(Spread *s, const FlowPlace *place, const FlowPlace *targe
 {
     bool is_through_root = false, is_through_part = false, is_through_shared_part = false;
     for (const FlowPlace *step = place; step->base; step = step->base) {
+        /* The contents of a pool's box are in the pool. */
+        is_through_part |= step->kind == PLACE_CONTENTS && step->base->type->is_scoped;
         if (!flow_step_is_indirect(step))
             continue;
         is_through_root |= step->depth == 1;
@@ -164,15 +165,25 @@ static void add_result_flows(Spread *s, const FlowValue *call, const FlowPlace *
     }
 }
 
+/* Whether a store through the conduit may go on through further references. */
+static bool is_deep(const Spread *s, const Type *conduit)
+{
+    return !has_two_sets(conduit) || is_conduit(s->loans->conduits, conduit->element);
+}
+
 static void add_store_flow(Spread *s, const FlowValue *call, StoreFlow flow)
 {
     const FlowOperand *target = &call->operands.items[flow.target];
     Holdings from;
-    if (!is_conduit(s->loans->conduits, target->type) ||
-        !take_argument(call, flow.parameter, flow.from, &from))
-        return;
-    const bool is_deep = !has_two_sets(target->type) || is_conduit(s->loans->conduits, target->type->element);
-    store_through(s, from, holdings_at(target->place), is_deep, call->span);
+    if (is_conduit(s->loans->conduits, target->type) && take_argument(call, flow.parameter, flow.from, &from))
+        store_through(s, from, holdings_at(target->place), is_deep(s, target->type), call->span);
+}
+
+/* For a value that is handed to code which could store through it. */
+static void add_internal_store(Spread *s, const FlowOperand *operand, Span span)
+{
+    if (is_conduit(s->loans->conduits, operand->type) && is_deep(s, operand->type))
+        store_internally(s, holdings_at(operand->place).referent, span);
 }
 
 /* A signature says nothing of the stores through a conduit that is no plain reference: any argument may go
@@ -181,10 +192,7 @@ static void add_unlisted_stores(Spread *s, const FlowValue *call, uint32_t targe
 {
     const FlowOperand *argument = &call->operands.items[target];
     const Type *declared = parameter_type(call, target);
-    if (!is_conduit(s->loans->conduits, argument->type))
-        return;
-    if (!has_two_sets(argument->type) || is_conduit(s->loans->conduits, argument->type->element))
-        store_internally(s, holdings_at(argument->place).referent, call->span);
+    add_internal_store(s, argument, call->span);
     if (has_two_sets(declared) || !is_conduit(s->loans->conduits, declared))
         return;
     for (uint32_t other = 0; other < call->operands.count; other++)
@@ -208,6 +216,19 @@ static void add_call(Spread *s, const FlowValue *call, const FlowPlace *target)
             add_unlisted_stores(s, call, i);
 }
 
+/* What a closure may store is stored when it is made, since its type forgets its captures. */
+static void add_capture_stores(Spread *s, const FlowValue *environment, const Function *closure)
+{
+    LIST_EACH (capture, &environment->operands)
+        add_internal_store(s, capture, environment->span);
+    LIST_EACH (flow, &s->loans->capture_stores[closure->id]) {
+        const Holdings from = holdings_at(environment->operands.items[flow->parameter].place);
+        const FlowOperand *target = &environment->operands.items[flow->target];
+        store_through(s, only(flow->from == LOANS_OWN ? from.own : from.referent), holdings_at(target->place),
+                      is_deep(s, target->type), environment->span);
+    }
+}
+
 /* The graph writes a value that may hold loans to a part of a local only by a plain use. */
 static void add_assignment(Spread *s, const FlowStatement *statement, Set made)
 {
@@ -215,8 +236,10 @@ static void add_assignment(Spread *s, const FlowStatement *statement, Set made)
     const FlowPlace *target = statement->place;
     if (value->kind == VALUE_CALL)
         add_call(s, value, target);
-    if (!target || !target->type->may_hold_loans)
+    if (!target || !target->type->may_hold_loans || (target->root->is_capture && !target->base))
         return;
+    if (value->kind == VALUE_STRUCT && target->type->nominal->closure)
+        add_capture_stores(s, value, target->type->nominal->closure);
     if (is_conduit(s->loans->conduits, target->type) &&
         type_drop_reads_loans(s->loans->function->types, target->type))
         store_internally(s, holdings_at(target).referent, statement->span);
@@ -268,7 +291,7 @@ void holders_find(Loans *loans)
     Spread s = {.loans = loans, .nodes = ARENA_ARRAY(loans->arena, Node, count)};
     loans->held = ARENA_ARRAY(loans->arena, Set, count);
 
-    for (uint32_t i = 0; i < function->function->parameter_count; i++) {
+    for (uint32_t i = 0; i < loans->lent_count; i++) {
         const FlowPlace *parameter = function->locals.items[i]->place;
         const Holdings holdings = holdings_at(parameter);
         if (parameter->type->may_hold_loans) {

@@ -56,7 +56,7 @@ static Set add_loan(Loans *loans, Loan loan)
     set_include(sets, &loans->of_root[loan.place->root->id], made);
     if (loan.is_mutable)
         set_include(sets, &loans->mutable, made);
-    if (loan.is_mutable && loan.place->type->may_hold_loans)
+    if (loan.is_mutable ? loan.place->type->may_hold_loans : is_porous(loans->conduits, loan.place->type))
         set_include(sets, &loans->receptive, made);
     if (loan.indirect_depth == 0)
         set_include(sets, &loans->direct, made);
@@ -66,9 +66,10 @@ static Set add_loan(Loans *loans, Loan loan)
     return made;
 }
 
-Loans *loans_gather(Arena *arena, FlowFunction *function, Conduits conduits)
+Loans *loans_gather(Arena *arena, FlowFunction *function, const Surroundings *surroundings)
 {
-    const uint32_t stand_in_count = 2 * function->function->parameter_count;
+    const uint32_t lent_count = function->function->parameter_count + function->capture_count;
+    const uint32_t stand_in_count = 2 * lent_count;
     uint32_t count = stand_in_count;
     LIST_EACH (block, &function->blocks)
         LIST_EACH (statement, &(*block)->statements)
@@ -78,7 +79,9 @@ Loans *loans_gather(Arena *arena, FlowFunction *function, Conduits conduits)
     *loans =
         (Loans){.arena = arena,
                 .function = function,
-                .conduits = conduits,
+                .conduits = surroundings->conduits,
+                .capture_stores = surroundings->capture_stores,
+                .lent_count = lent_count,
                 .sets = sets_create(arena, count > function->locals.count ? count : function->locals.count),
                 .made = ARENA_ARRAY(arena, Set *, function->blocks.count),
                 .of_root = ARENA_ARRAY(arena, Set, function->locals.count),

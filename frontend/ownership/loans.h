@@ -5,6 +5,16 @@
 #include "frontend/ownership/conduits.h"
 #include "frontend/ownership/sets.h"
 
+/* The loans that a closure's body moves between its captures, which are numbered as its environment's fields.
+ */
+typedef LIST(StoreFlow) CaptureStores;
+
+/* What one function's check knows of the rest of the program. */
+typedef struct {
+    Conduits conduits;
+    CaptureStores *capture_stores; /* by a closure's id, once it is checked */
+} Surroundings;
+
 /* Borrowing through a shared reference makes no loan, since nothing could break it. */
 typedef struct {
     const FlowPlace *place; /* null for a stand-in */
@@ -13,8 +23,8 @@ typedef struct {
     uint32_t indirect_depth; /* of the place's last step through a reference or slice; 0 if it has none */
 } Loan;
 
-/* A set of loans that a local holds. A parameter's starts out with a stand-in for whatever the caller lent,
- * and the stand-in's number as a loan is the holding's. */
+/* A set of loans that a local holds. That of a parameter or capture starts out with a stand-in for whatever
+ * was lent to it, and the stand-in's number as a loan is the holding's. */
 typedef struct {
     uint32_t n;
 } Holding;
@@ -29,7 +39,7 @@ typedef struct {
     Holding own, referent;
 } Holdings;
 
-/* The loans of `value` are stored in something that a mutable loan in `through` refers to. */
+/* The loans of `value` are stored in something that a receptive loan in `through` refers to. */
 typedef struct {
     Holdings value, through;
     Span span;
@@ -45,20 +55,22 @@ typedef struct {
     FlowFunction *function;
     Conduits conduits;
     Sets *sets; /* for loans and for locals */
+    CaptureStores *capture_stores;
+    uint32_t lent_count; /* the first locals, which have stand-ins */
 
     LIST(Loan) all;
     Set **made;                     /* by block and step: the loan that it makes, if any */
     Set *of_root;                   /* by local: the loans of places in it or reached from it */
     Set *beyond;                    /* by place: the loans that go through it and then through a reference */
     Set mutable, direct, stand_ins; /* a direct loan is of a local's own storage */
-    Set receptive;                  /* the mutable loans of places that may hold loans */
+    Set receptive;                  /* those through which loans can be stored in their place */
 
     /* `holders_find` fills these. */
     Set *held; /* by Holding */
     LIST(LoanStore) stores;
 } Loans;
 
-Loans *loans_gather(Arena *arena, FlowFunction *function, Conduits conduits);
+Loans *loans_gather(Arena *arena, FlowFunction *function, const Surroundings *surroundings);
 
 /* Spreads the loans to all that may hold them. Marks the lendings that end with their call. */
 void holders_find(Loans *loans);

@@ -21,7 +21,7 @@ static DiagnosticCode immovability(const FlowPlace *place)
             return ERROR_MOVE_FROM_REFERENT;
         is_in_struct_with_drop |= step->kind == PLACE_FIELD && step->base->type->nominal->drop;
     }
-    if (place->kind == PLACE_CONTENTS || place->root->constant)
+    if (place->kind == PLACE_CONTENTS || place->root->constant || place->root->is_capture)
         return ERROR_MOVE_FROM_REFERENT;
     if (is_in_struct_with_drop)
         return ERROR_MOVE_FROM_DROP;
@@ -206,7 +206,7 @@ static void report(Arena *arena, Fault fault, Diagnostics *diagnostics)
         diagnose(diagnostics, fault.code, fault.span, "%s may be used before it is assigned", place);
     else if (fault.code == ERROR_MOVE_FROM_REFERENT)
         diagnose(diagnostics, fault.code, fault.span,
-                 "cannot move a value out of a reference, a box or an element");
+                 "cannot move a value out of a reference, a capture, a box or an element");
     else if (fault.code == ERROR_MOVE_FROM_DROP)
         diagnose(diagnostics, fault.code, fault.span, "cannot move a field out of a struct that has 'drop'");
     else
