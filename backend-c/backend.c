@@ -9,7 +9,8 @@
 typedef LIST(const char *) Words;
 
 /* `docs/runtime.md` says what each flag is for. */
-static const char common_flags[] = "-std=c11 -ffp-contract=off -fno-math-errno -fno-strict-aliasing";
+static const char common_flags[] =
+    "-std=c11 -ffp-contract=off -fno-math-errno -fno-strict-aliasing -Wno-psabi";
 static const char hosted_flags[] = "-fstack-clash-protection";
 static const char freestanding_flags[] =
     "-ffreestanding -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables";
@@ -32,9 +33,9 @@ static void add_file(CProgram *program, const char *name, const Text *text)
 
 CProgram backend_generate(Arena *arena, const Plan *plan, BackendOptions options)
 {
-    const char *flags =
-        arena_printf(arena, "%s %s %s", options.debug == DEBUG_FULL ? "-g -O0" : "-O3 -funroll-loops",
-                     common_flags, options.is_freestanding ? freestanding_flags : hosted_flags);
+    const char *flags = arena_printf(
+        arena, "%s %s %s", options.debug == DEBUG_FULL ? "-g -O0 -fno-builtin" : "-O3 -funroll-loops",
+        common_flags, options.is_freestanding ? freestanding_flags : hosted_flags);
     CProgram program = {.flags = split_words(arena, flags), .libraries = split_words(arena, "")};
     const AppliedPlan applied = plan_apply(arena, plan);
 
@@ -51,6 +52,12 @@ CProgram backend_generate(Arena *arena, const Plan *plan, BackendOptions options
         text = (Text){.arena = arena};
         print_panic_header(&text);
         add_file(&program, "nova_panic.h", &text);
+    }
+    const MirInterface *interface = &applied.program->interface;
+    if (interface->declarations || options.is_freestanding) {
+        text = (Text){.arena = arena};
+        print_exports_header(&text, interface, options);
+        add_file(&program, "nova_exports.h", &text);
     }
     add_runtime_files(arena, &program);
     return program;

@@ -2,7 +2,7 @@
  * pointer can stay in a register. */
 #pragma once
 
-#include "heap.h"
+#include "raw.h"
 
 typedef struct NovaArenaChunk {
     struct NovaArenaChunk *older;
@@ -12,25 +12,26 @@ typedef struct NovaArenaChunk {
 typedef struct {
     uintptr_t next, end;
     NovaArenaChunk *newest;
-    u64 chunk_size;
+    u64 policy; /* the size of a chunk, and NOVA_ARENA_FAILING */
 } NovaArena;
 
-NOVA_INLINE NovaArena nova_arena_create(u64 chunk_size)
+#define NOVA_ARENA_FAILING ((u64)1 << 63)
+
+NOVA_INLINE NovaArena nova_arena_create(u64 chunk_size, bool is_failing)
 {
-    return (NovaArena){.next = NOVA_DANGLING, .end = NOVA_DANGLING, .chunk_size = chunk_size};
+    const u64 size = chunk_size > NOVA_MAX_BYTES ? NOVA_MAX_BYTES : chunk_size;
+    return (NovaArena){NOVA_DANGLING, NOVA_DANGLING, NULL, is_failing ? size | NOVA_ARENA_FAILING : size};
 }
 
 /* A chunk in which `size` bytes fit, however it is aligned; or null. */
-NOVA_OUTLINE NovaArenaChunk *nova_arena_add_chunk(NovaArenaChunk *older, u64 chunk_size, size_t size,
+NOVA_OUTLINE NovaArenaChunk *nova_arena_add_chunk(NovaArenaChunk *older, u64 policy, size_t size,
                                                   size_t align)
 {
     const size_t chunk_align = _Alignof(NovaArenaChunk);
     const size_t needed = sizeof(NovaArenaChunk) + size + (align > chunk_align ? align - chunk_align : 0);
-    if (chunk_size < needed)
-        chunk_size = needed;
-    if (chunk_size > NOVA_MAX_BYTES)
-        return NULL;
-    NovaArenaChunk *chunk = nova_allocate_any(nova_round_up(chunk_size, chunk_align), chunk_align);
+    const u64 usual = policy & ~NOVA_ARENA_FAILING;
+    const u64 chunk_size = usual < needed ? needed : usual;
+    NovaArenaChunk *chunk = nova_raw_allocate(chunk_size, chunk_align, policy & NOVA_ARENA_FAILING);
     if (chunk)
         *chunk = (NovaArenaChunk){older, chunk_size};
     return chunk;
@@ -40,7 +41,7 @@ NOVA_OUTLINE void nova_arena_free_chunks(NovaArenaChunk *chunk)
 {
     while (chunk) {
         NovaArenaChunk *older = chunk->older;
-        nova_free_any(chunk, nova_round_up(chunk->size, _Alignof(NovaArenaChunk)));
+        nova_raw_free(chunk, chunk->size, _Alignof(NovaArenaChunk));
         chunk = older;
     }
 }
@@ -53,7 +54,7 @@ NOVA_INLINE void *nova_arena_allocate(NovaArena *arena, u64 count, size_t elemen
     const size_t size = count * element_size;
     uintptr_t start = nova_round_up(arena->next, align);
     if (NOVA_UNLIKELY(start + size > arena->end)) {
-        NovaArenaChunk *chunk = nova_arena_add_chunk(arena->newest, arena->chunk_size, size, align);
+        NovaArenaChunk *chunk = nova_arena_add_chunk(arena->newest, arena->policy, size, align);
         if (!chunk)
             return NULL;
         arena->newest = chunk;
@@ -69,5 +70,5 @@ NOVA_INLINE void *nova_arena_allocate(NovaArena *arena, u64 count, size_t elemen
 NOVA_INLINE void nova_arena_reset(NovaArena *arena)
 {
     nova_arena_free_chunks(arena->newest);
-    *arena = nova_arena_create(arena->chunk_size);
+    *arena = (NovaArena){NOVA_DANGLING, NOVA_DANGLING, NULL, arena->policy};
 }

@@ -23,6 +23,9 @@ typedef int64_t i64;
 typedef float f32;
 typedef double f64;
 
+/* The address of any function. It is cast back to its own type for a call. */
+typedef void (*NovaCode)(void);
+
 _Static_assert(sizeof(void *) == 8 && sizeof(long) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "Nova's targets are 64-bit and little-endian");
 

@@ -1,6 +1,31 @@
 /* The part of the runtime that every generated program includes. */
 #pragma once
 
+/* These warnings judge the Nova program and not its translation. It may compare what is always equal, store
+ * what it never reads, run for ever, or hold a constant that is out of range on a path that cannot be taken.
+ */
+#pragma GCC diagnostic ignored "-Waddress"
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wdiv-by-zero"
+#pragma GCC diagnostic ignored "-Woverflow"
+#pragma GCC diagnostic ignored "-Wshift-count-negative"
+#pragma GCC diagnostic ignored "-Wshift-count-overflow"
+#pragma GCC diagnostic ignored "-Wtautological-compare"
+#pragma GCC diagnostic ignored "-Wtype-limits"
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
+#ifdef __clang__
+#pragma GCC diagnostic ignored "-Wconstant-conversion"
+#pragma GCC diagnostic ignored "-Winfinite-recursion"
+#pragma GCC diagnostic ignored "-Winteger-overflow"
+#else
+#pragma GCC diagnostic ignored "-Wpragmas" /* an older gcc lacks some of these */
+#pragma GCC diagnostic ignored "-Waggressive-loop-optimizations"
+#pragma GCC diagnostic ignored "-Winfinite-recursion"
+#pragma GCC diagnostic ignored "-Wreturn-type"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#endif
+
 #include "bytes.h"
 #include "machine.h"
 #include "numbers.h"
@@ -17,25 +42,6 @@
 #define NOVA_LAYOUT(Type, size, align) \
     _Static_assert(sizeof(Type) == (size) && _Alignof(Type) == (align), "the layout of " #Type)
 
-/* These warnings judge the Nova program and not its translation. It may compare what is always equal, store
- * what it never reads, recurse for ever, or hold a constant that is out of range behind a check that fails.
- */
-#pragma GCC diagnostic ignored "-Waddress"
-#pragma GCC diagnostic ignored "-Warray-bounds"
-#pragma GCC diagnostic ignored "-Wdiv-by-zero"
-#pragma GCC diagnostic ignored "-Wtautological-compare"
-#pragma GCC diagnostic ignored "-Wtype-limits"
-#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
-#pragma GCC diagnostic ignored "-Woverflow"
-#pragma GCC diagnostic ignored "-Wshift-count-negative"
-#pragma GCC diagnostic ignored "-Wshift-count-overflow"
-#ifdef __clang__
-#pragma GCC diagnostic ignored "-Wconstant-conversion"
-#pragma GCC diagnostic ignored "-Winteger-overflow"
-#else
-#pragma GCC diagnostic ignored "-Waggressive-loop-optimizations"
-#pragma GCC diagnostic ignored "-Wstringop-overflow"
-#endif
-#if defined __clang__ || __GNUC__ >= 12
-#pragma GCC diagnostic ignored "-Winfinite-recursion"
-#endif
+#define NOVA_MEMBER(Struct, member, ...)                                                         \
+    _Static_assert(__builtin_types_compatible_p(__typeof__(((Struct *)0)->member), __VA_ARGS__), \
+                   "Nova declares " #member " of " #Struct " as " #__VA_ARGS__)

@@ -48,11 +48,13 @@ NOVA_INLINE void nova_flush(void)
 
 NOVA_OUTLINE void nova_write_bytes(const u8 *bytes, u64 size)
 {
+    if (!size)
+        return;
     if (!NOVA_IS_ONLY_THREAD)
         fwrite(bytes, 1, size, stdout);
     else if (size == 1)
         putc_unlocked(*bytes, stdout);
-    else if (size)
+    else
         (fwrite_unlocked)(bytes, 1, size, stdout);
 }
 

@@ -13,8 +13,8 @@ _Static_assert(sizeof(pthread_mutex_t) <= NOVA_MUTEX_SIZE && _Alignof(pthread_mu
 /* Lives as long as its thread. */
 typedef struct {
     pthread_t id;
-    void (*entry)(u8 *);
-    u8 *argument;
+    void (*entry)(void *);
+    void *argument;
 } NovaThread;
 
 NOVA_OUTLINE void *nova_thread_run(void *record)
@@ -25,12 +25,12 @@ NOVA_OUTLINE void *nova_thread_run(void *record)
 }
 
 /* Gives a handle, or 0 on failure. The thread counts as one allocation until it is joined. */
-NOVA_OUTLINE u64 nova_thread_start(void (*entry)(u8 *), u8 *argument)
+NOVA_OUTLINE u64 nova_thread_start(NovaCode entry, void *argument)
 {
     NovaThread *thread = nova_count_attempt() ? malloc(sizeof *thread) : NULL;
     if (!thread)
         return 0;
-    thread->entry = entry;
+    thread->entry = (void (*)(void *))entry;
     thread->argument = argument;
     if (pthread_create(&thread->id, NULL, nova_thread_run, thread) != 0) {
         free(thread);
@@ -45,11 +45,6 @@ NOVA_OUTLINE void nova_thread_join(u64 handle)
     pthread_join(thread->id, NULL);
     nova_count_free();
     free(thread);
-}
-
-NOVA_INLINE u64 nova_thread_mutex_size(void)
-{
-    return NOVA_MUTEX_SIZE;
 }
 
 NOVA_INLINE void nova_thread_mutex_init(void *mutex)

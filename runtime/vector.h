@@ -2,7 +2,7 @@
  * to keep the vector in registers. */
 #pragma once
 
-#include "heap.h"
+#include "raw.h"
 
 #include <string.h>
 
@@ -12,7 +12,9 @@ typedef struct {
     u64 capacity;
 } NovaBuffer;
 
-typedef enum { NOVA_GROW_BY_COPY, NOVA_GROW_BY_REALLOC } NovaGrowth;
+/* One of the first two, with the third if the vector's allocator is `FailingAllocator`. */
+enum { NOVA_GROW_BY_COPY = 0, NOVA_GROW_BY_REALLOC = 1, NOVA_GROW_FAILING = 2 };
+typedef int NovaGrowth;
 
 NOVA_INLINE void nova_buffer_free(void *data, u64 capacity, size_t element_size)
 {
@@ -34,12 +36,11 @@ NOVA_OUTLINE NovaBuffer nova_grow(NovaBuffer old, u64 length, u64 extra, size_t 
         return (NovaBuffer){0};
 
     const size_t size = capacity * element_size;
-    if (old.capacity && growth == NOVA_GROW_BY_REALLOC) {
-        void *extended = nova_extend(old.data, old.capacity * element_size, size, align);
-        if (extended)
-            return (NovaBuffer){extended, capacity};
-    }
-    void *data = nova_allocate_any(size, align);
+    const bool is_failing = growth & NOVA_GROW_FAILING;
+    if (old.capacity && growth & NOVA_GROW_BY_REALLOC)
+        return (NovaBuffer){nova_raw_resize(old.data, old.capacity * element_size, size, align, is_failing),
+                            capacity};
+    void *data = nova_raw_allocate(size, align, is_failing);
     if (data) {
         memcpy(data, old.data, length * element_size);
         nova_buffer_free(old.data, old.capacity, element_size);

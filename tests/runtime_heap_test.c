@@ -224,7 +224,7 @@ Test(runtime_vector, growth_keeps_the_elements)
 
 Test(runtime_arena, bumps_within_a_chunk_and_survives_failure)
 {
-    NovaArena arena = nova_arena_create(64);
+    NovaArena arena = nova_arena_create(64, false);
     cr_assert(nova_arena_allocate(&arena, 0, 8, 8) && !arena.newest);
     const u8 *first = nova_arena_allocate(&arena, 1, 1, 1);
     cr_assert_null(nova_arena_allocate(&arena, NOVA_MAX_LENGTH + 1, 0, 1));

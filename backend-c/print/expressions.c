@@ -72,15 +72,19 @@ static Code designated(Printer *printer, ValueId pointer)
         return postfix_of(printer, operand_text(printer, base, BINDS_AS_POSTFIX), "",
                           expand(printer, inst, "[#b]"));
     const MirType *type = mir_inst(printer->function, base)->type->element;
-    return type->null_niche ? target(printer, base)
-                            : target_member(printer, base, member_name(printer, type, inst));
+    if (type->null_niche)
+        return target(printer, base);
+    const Code member = target_member(printer, base, member_name(printer, type, inst));
+
+    /* The header's type for the member may differ from ours in `const`, or in what it points to. */
+    return type->c_type ? prefix_of(printer, expand(printer, inst, "*($R)&"), member) : member;
 }
 
-static void add_operands(Printer *printer, Text *out, const Inst *inst)
+static void add_operands(Printer *printer, Text *out, const Inst *inst, uint32_t first)
 {
-    LIST_EACH (operand, &inst->operands) {
-        text_add(out, operand == inst->operands.items ? "" : ", ");
-        text_add(out, value_code(printer, *operand).text);
+    for (uint32_t i = first; i < inst->operands.count; i++) {
+        text_add(out, i == first ? "" : ", ");
+        text_add(out, value_code(printer, inst->operands.items[i]).text);
     }
 }
 
@@ -88,9 +92,9 @@ static const char *placeholder(Printer *printer, const Inst *inst, char mark, ch
 {
     if (letter == 'R' || letter == 'T')
         return type_name(printer->unit, letter == 'R' ? inst->type : inst->type->element);
-    if (letter == 'A' || letter == 'E') {
-        const MirType *type = mir_operand(printer->function, inst, 0)->type;
-        return type_name(printer->unit, letter == 'A' ? type : type->element);
+    if (letter == 'A' || letter == 'B' || letter == 'E') {
+        const MirType *type = mir_operand(printer->function, inst, letter == 'B')->type;
+        return type_name(printer->unit, letter == 'E' ? type->element : type);
     }
     assert(letter >= 'a' && (uint32_t)(letter - 'a') < inst->operands.count);
     const ValueId operand = inst->operands.items[letter - 'a'];
@@ -108,8 +112,8 @@ const char *expand(Printer *printer, const Inst *inst, const char *pattern)
             continue;
         }
         const char mark = *c++;
-        if (*c == '*')
-            add_operands(printer, &text, inst);
+        if (*c == '*' || *c == '+')
+            add_operands(printer, &text, inst, *c == '+');
         else
             text_add(&text, placeholder(printer, inst, mark, *c));
     }
@@ -126,7 +130,10 @@ static Code runtime_call(Printer *printer, const Inst *inst, const char *name)
     const char *header = runtime_header_of(name);
     if (header)
         include_header(printer->unit, arena_printf(printer->scratch, "\"%s\"", header));
-    return call(printer, inst, "nova_", name);
+    const Code code = call(printer, inst, "nova_", name);
+
+    /* The runtime's pointers may be typed and `const`. */
+    return inst->type->kind == MIR_RAW ? prefix_of(printer, "(void *)", code) : code;
 }
 
 static const char *remainder_pattern(const Printer *printer, const Inst *inst)
@@ -213,7 +220,16 @@ Code instruction_code(Printer *printer, ValueId value)
     case OP_DANGLING: return PREFIX("($R)NOVA_DANGLING");
     case OP_PARAM: return POSTFIX(printer->parameter_names[inst->index]);
     case OP_CALL: return call(printer, inst, "", printer->unit->function_names[inst->callee.n]);
-    case OP_RUNTIME: return runtime_call(printer, inst, runtime_infos[inst->runtime].text);
+    case OP_RUNTIME: return runtime_call(printer, inst, mir_runtime_name(inst));
+
+    case OP_FUNCTION:
+        return PREFIX(arena_printf(scratch, "(NovaCode)%s", printer->unit->function_names[inst->callee.n]));
+    case OP_TABLE: return PREFIX(arena_printf(scratch, "($R)%s", table_name(printer, inst)));
+    case OP_SYMBOL: return PREFIX(arena_printf(scratch, "(NovaCode)%s", foreign_name(printer, inst)));
+    case OP_FOREIGN: return call(printer, inst, "", foreign_name(printer, inst));
+    case OP_CALL_INDIRECT:
+    case OP_FOREIGN_INDIRECT:
+        return POSTFIX(arena_printf(scratch, "((%s)$a)(#+)", function_pointer_type(printer, inst)));
 
     case OP_ADD:
     case OP_FADD: return LOOSE("$a + $b");
@@ -245,6 +261,10 @@ Code instruction_code(Printer *printer, ValueId value)
     case OP_FLE: return LOOSE("$a <= $b");
     case OP_SELECT: return LOOSE("$a ? $b : $c");
     case OP_FNEG: return PREFIX("-(#a)");
+    case OP_CAST:
+    case OP_EXPOSE:
+    case OP_FROM_RAW:
+    case OP_ADDRESS:
     case OP_CONVERT:
     case OP_TRUNCATE:
     case OP_TO_FLOAT:
@@ -262,6 +282,7 @@ Code instruction_code(Printer *printer, ValueId value)
     /* A compound literal is said to bind less tightly than it does, which hides its commas from macros. */
     case OP_AGGREGATE: return PREFIX(aggregate_pattern(inst));
     case OP_VARIANT: return PREFIX(variant_pattern(printer, inst));
+    case OP_FROM_TAG: return PREFIX("($R){.tag = #a}");
     case OP_EXTRACT:
     case OP_TAG:
     case OP_PAYLOAD: return part(printer, inst);
@@ -279,15 +300,30 @@ Code instruction_code(Printer *printer, ValueId value)
     case OP_FILL: return POSTFIX("NOVA_FILL(#a, #c, #b)");
     case OP_EQUAL_BYTES: return POSTFIX("nova_equal_bytes(#*)");
 
-    case OP_BOX_NEW: return POSTFIX("nova_allocate(sizeof($T), _Alignof($T))");
+    case OP_VOLATILE_LOAD: return PREFIX("*($R volatile *)$a");
+    case OP_VOLATILE_STORE: return LOOSE("*($B volatile *)$a = #b");
+    case OP_ATOMIC_LOAD: return POSTFIX("__atomic_load_n(($R *)$a, __ATOMIC_SEQ_CST)");
+    case OP_ATOMIC_STORE: return POSTFIX("__atomic_store_n(($B *)$a, #b, __ATOMIC_SEQ_CST)");
+    case OP_ATOMIC_SWAP: return POSTFIX("__atomic_exchange_n(($R *)$a, #b, __ATOMIC_SEQ_CST)");
+    case OP_ATOMIC_ADD: return POSTFIX("__atomic_fetch_add(($R *)$a, #b, __ATOMIC_SEQ_CST)");
+    case OP_ATOMIC_COMPARE_EXCHANGE: return POSTFIX("__sync_val_compare_and_swap(($R *)$a, #+)");
+    case OP_SIZE_OF: return postfix_of(printer, "sizeof(", type_name(printer->unit, inst->measured), ")");
+    case OP_ALIGN_OF: return postfix_of(printer, "_Alignof(", type_name(printer->unit, inst->measured), ")");
+    case OP_ZERO: return POSTFIX("__builtin_memset(#a, 0, sizeof($E))");
+
+    case OP_BOX_NEW:
+        return POSTFIX(inst->is_failing ? "nova_raw_allocate(sizeof($T), _Alignof($T), true)"
+                                        : "nova_allocate(sizeof($T), _Alignof($T))");
     case OP_IS_NULL: return POSTFIX("NOVA_UNLIKELY($a == NULL)");
     case OP_CONTENTS: return value_code(printer, inst->operands.items[0]);
     case OP_BOX_FREE: return POSTFIX("nova_free(#a, sizeof($E))");
     case OP_RESERVE:
-        return POSTFIX(inst->reallocates ? "NOVA_RESERVE(#*, NOVA_GROW_BY_REALLOC)"
-                                         : "NOVA_RESERVE(#*, NOVA_GROW_BY_COPY)");
+        return POSTFIX(arena_printf(scratch, "NOVA_RESERVE(#*, NOVA_GROW_BY_%s%s)",
+                                    inst->reallocates ? "REALLOC" : "COPY",
+                                    inst->is_failing ? " | NOVA_GROW_FAILING" : ""));
     case OP_BUFFER_FREE: return POSTFIX("nova_buffer_free(#*, sizeof($E))");
-    case OP_ARENA_CREATE: return POSTFIX("nova_arena_create(#a)");
+    case OP_ARENA_CREATE:
+        return POSTFIX(inst->is_failing ? "nova_arena_create(#a, true)" : "nova_arena_create(#a, false)");
     case OP_ARENA_ALLOCATE: return POSTFIX("nova_arena_allocate(#*, sizeof($T), _Alignof($T))");
     case OP_ARENA_RESET: return POSTFIX("nova_arena_reset(#a)");
 

@@ -17,7 +17,8 @@ typedef struct {
 static bool is_atom(const Inst *inst)
 {
     return inst->op == OP_CONST || inst->op == OP_FLOAT || inst->op == OP_STATIC || inst->op == OP_DANGLING ||
-           inst->op == OP_SLOT || inst->op == OP_PARAM;
+           inst->op == OP_SLOT || inst->op == OP_PARAM || inst->op == OP_FUNCTION || inst->op == OP_TABLE ||
+           inst->op == OP_SYMBOL;
 }
 
 static bool reads_memory(const Inst *inst)

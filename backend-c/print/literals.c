@@ -98,18 +98,23 @@ static void print_elements(Unit *unit, const MirStatic *data)
     text_add(&unit->statics, data->count ? "\n}" : "0}");
 }
 
-const char *static_name(Unit *unit, const MirStatic *data)
+void print_static(Unit *unit, const char *storage, const char *declarator, const MirStatic *data)
 {
-    const char **name = &unit->static_names[data->number];
-    if (*name)
-        return *name;
-    *name = arena_printf(unit->arena, "data%u", data->number);
-    text_printf(&unit->statics, "static const %s %s[] = ", type_name(unit, data->element), *name);
+    text_printf(&unit->statics, "%sconst %s %s = ", storage, type_name(unit, data->element), declarator);
     if (data->element == unit->program->types->u8)
         print_bytes(&unit->statics, data->bytes, data->count);
     else
         print_elements(unit, data);
     text_add(&unit->statics, ";\n");
+}
+
+const char *static_name(Unit *unit, const MirStatic *data)
+{
+    const char **name = &unit->static_names[data->number];
+    if (!*name) {
+        *name = arena_printf(unit->arena, "nova_data%u", data->number);
+        print_static(unit, "static ", arena_printf(unit->arena, "%s[]", *name), data);
+    }
     return *name;
 }
 

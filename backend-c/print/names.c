@@ -67,7 +67,7 @@ static bool is_free_word(Arena *arena, const char *name)
     if (!is_among(last, DIGITS))
         return last != '_' && !is_listed(arena, keywords, name);
     const char *stem = arena_string(arena, name, strcspn(name, DIGITS));
-    return !strchr(name, '_') && !is_listed(arena, " data f i next u v ", stem);
+    return !strchr(name, '_') && !is_listed(arena, " f i next u v ", stem);
 }
 
 /* If it may be used, makes sure that no header has left a macro of that name. */
@@ -122,6 +122,8 @@ const char *struct_name(Arena *arena, const char *name, uint32_t number)
 
 const char *field_name(Unit *unit, Arena *arena, const MirType *type, uint32_t field)
 {
+    if (type->c_type)
+        return type->fields.items[field].c_name;
     const char *name = type->fields.items[field].name;
 
     /* The runtime knows the fields of slices and vectors by name. */
@@ -139,7 +141,7 @@ const char *variant_name(Arena *arena, const MirType *type, uint32_t variant)
 static bool can_name_function(Arena *arena, const char *name)
 {
     static const char in_use[] =
-        " always_inline artificial bcmp calloc capacity cold data environ fputc fputs "
+        " aligned always_inline artificial bcmp calloc capacity cold data environ fputc fputs "
         "main memcmp memcpy memmove memset noinline putchar puts sqrt sqrtf stderr "
         "stdin stdout unused ";
     return is_free_word(arena, name) && !is_listed(arena, in_use, name) && !runtime_calls(name);
@@ -147,10 +149,12 @@ static bool can_name_function(Arena *arena, const char *name)
 
 void name_functions(Unit *unit)
 {
+    const Map c_symbols = find_c_symbols(unit->arena, unit->program);
     unit->function_names = ARENA_ARRAY(unit->arena, const char *, unit->program->functions.count);
     EACH_FUNCTION (id, unit->program) {
         const char *name = mir_function(unit->program, id)->name;
-        if (unit->options.debug == DEBUG_FULL && can_name_function(unit->arena, name)) {
+        if (unit->options.debug == DEBUG_FULL && can_name_function(unit->arena, name) &&
+            !map_get(&c_symbols, name, strlen(name))) {
             /* The C library may declare the name too, so its headers are made to declare another. */
             text_printf(&unit->renamings, "#define %s nova_hidden_%s\n", name, name);
             take_plain_name(unit, unit->arena, name);

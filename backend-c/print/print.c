@@ -50,9 +50,11 @@ static void print_functions(Unit *unit, const AppliedPlan *applied, Text *protot
 
         /* Inlining would carry the box's storage into a recursive frame, where the gate refuses it. */
         const bool keeps_own_frame = applied->has_promoted_box[id.n] && calls->nodes[id.n].under_recursion;
-        const char *head = arena_printf(scratch, "static %s %s", keeps_own_frame ? "NOVA_NOINLINE" : "inline",
-                                        signature(&printer));
-        text_printf(prototypes, "%s;\n", head);
+        const char *specifiers = function->symbol  ? ""
+                                 : keeps_own_frame ? "static NOVA_NOINLINE "
+                                                   : "static inline ";
+        const char *head = arena_printf(scratch, "%s%s", specifiers, signature(&printer));
+        text_printf(prototypes, function->symbol ? "%s __asm__(\"%s\");\n" : "%s;\n", head, function->symbol);
         text_add(definitions, "\n");
         print_line(&printer, "%s", head);
         print_line(&printer, "{");
@@ -101,11 +103,16 @@ void print_program(Text *out, const AppliedPlan *applied, BackendOptions options
                  .directives = empty,
                  .typedefs = empty,
                  .statics = empty,
+                 .linked_names = {.arena = arena},
+                 .links = empty,
                  .sites = empty};
     Text prototypes = empty;
     Text definitions = empty;
     include_header(&unit, "\"nova.h\"");
+    LIST_EACH (header, &program->interface.headers)
+        include_header(&unit, arena_printf(arena, "<%s>", *header));
     name_functions(&unit);
+    print_exported_constants(&unit);
 
     /* C's `main` comes first, where no `#line` has yet moved it into a Nova file. */
     if (program->main.n)
@@ -125,6 +132,7 @@ void print_program(Text *out, const AppliedPlan *applied, BackendOptions options
                 "    static const NovaSite sites[] = {\n%s    };\n    return &sites[number];\n}\n",
                 unit.site_count ? text_string(&unit.sites) : "        {0},\n");
     add_section(out, &prototypes);
+    add_section(out, &unit.links);
     text_append(out, definitions.bytes, definitions.size);
     arena_destroy(arena);
 }

@@ -11,3 +11,6 @@ void print_program(Text *out, const AppliedPlan *applied, BackendOptions options
 
 /* `nova_panic.h`: what a freestanding program and its environment share. */
 void print_panic_header(Text *out);
+
+/* `nova_exports.h`: what the user's C may use. */
+void print_exports_header(Text *out, const MirInterface *interface, BackendOptions options);

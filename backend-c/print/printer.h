@@ -15,8 +15,9 @@ typedef struct {
     LIST(const MirType *) structs;
     const char **function_names;               /* by FunctionId */
     Map plain_names, plain_functions, headers; /* sets */
+    Map linked_names;                          /* by declaration */
     uint32_t site_count;
-    Text renamings, includes, directives, typedefs, statics, sites;
+    Text renamings, includes, directives, typedefs, statics, sites, links;
 } Unit;
 
 typedef struct {
@@ -57,6 +58,7 @@ void print_type_definitions(Unit *unit, Text *out);
 Code integer_literal(Arena *arena, const MirType *type, Wide value);
 Code float_literal(Arena *arena, const MirType *type, double value);
 void print_string(Text *out, const char *string);
+void print_static(Unit *unit, const char *storage, const char *declarator, const MirStatic *data);
 const char *static_name(Unit *unit, const MirStatic *data);
 
 /* Adds a row to the table of panic sites, and returns its number. */
@@ -67,7 +69,16 @@ uint32_t add_panic_site(Unit *unit, PanicReason reason, Span span);
 /* `header` has its quotes or angle brackets. */
 void include_header(Unit *unit, const char *header);
 
-/* interface.c */
+/* linkage.c */
+const char *function_pointer_type(Printer *printer, const Inst *call);
+const char *foreign_name(Printer *printer, const Inst *inst);
+const char *table_name(Printer *printer, const Inst *table);
+void print_exported_constants(Unit *unit);
+
+/* The set of those that the program defines or uses. */
+Map find_c_symbols(Arena *arena, const MirProgram *program);
+
+/* headers.c */
 const char *panic_kind_name(PanicReason reason);
 
 /* folding.c */
@@ -86,8 +97,8 @@ const char *bound(Printer *printer, Code code, Binding least);
 
 /* Fills in a pattern for the instruction. With a, b, c and d for its operands:
  *   #a  the operand              $a  the same, as the operand of an operator
- *   @a  what the operand points to    #*  all the operands, with commas
- *   $R  the result's type        $A  the type of a
+ *   @a  what the operand points to       #*  all the operands, with commas; #+ all but the first
+ *   $R  the result's type                $A  the type of a, and $B that of b
  *   $T  the type that the result points to    $E  the type that a points to */
 const char *expand(Printer *printer, const Inst *inst, const char *pattern);
 

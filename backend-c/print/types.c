@@ -6,11 +6,13 @@
 
 static const char *declare_struct(Unit *unit, const MirType *type)
 {
+    LIST_PUSH(unit->arena, &unit->structs, type);
+    if (type->c_type)
+        return type->c_type;
     const char *source_name =
         type->kind == MIR_ARRAY ? arena_printf(unit->arena, "Array %s", type->name) : type->name;
     const char *name = struct_name(unit->arena, source_name, type->number);
     text_printf(&unit->typedefs, "typedef struct %s %s;\n", name, name);
-    LIST_PUSH(unit->arena, &unit->structs, type);
     return name;
 }
 
@@ -23,6 +25,8 @@ static const char *spell(Unit *unit, const MirType *type)
     case MIR_INT: return type == unit->program->types->length ? "u64" : type->name;
     case MIR_POINTER:
     case MIR_BOX: return declaration(unit, unit->arena, type->element, "*");
+    case MIR_RAW: return "void *";
+    case MIR_CODE: return "NovaCode";
     case MIR_ARENA:
         text_printf(&unit->typedefs, "NOVA_LAYOUT(NovaArena, %s, %s);\n", wide_text(type->size).digits,
                     wide_text(type->align).digits);
@@ -86,14 +90,35 @@ static void print_members(Unit *unit, Text *out, const MirType *type)
                                 field_name(unit, unit->arena, type, i)));
 }
 
+/* A header defines the struct. It must have the members that Nova believes it has. */
+static const char *imported_definition(Unit *unit, const MirType *type)
+{
+    Text text = {.arena = unit->arena};
+    LIST_EACH (field, &type->fields)
+        text_printf(&text, "NOVA_MEMBER(%s, %s, %s);\n", type->c_type, field->c_name, field->c_type);
+    return text_string(&text);
+}
+
+static bool is_overaligned(const MirType *type)
+{
+    LIST_EACH (field, &type->fields)
+        if (field->type->align == type->align)
+            return false;
+    return type->kind == MIR_STRUCT && type->align > 1;
+}
+
 static const char *definition(Unit *unit, const MirType *type)
 {
+    if (type->c_type)
+        return imported_definition(unit, type);
     const char *name = type_name(unit, type);
+    const WideText align = wide_text(type->align);
     Text text = {.arena = unit->arena};
     text_printf(&text, "\nstruct %s {\n", name);
     print_members(unit, &text, type);
-    text_printf(&text, "};\nNOVA_LAYOUT(%s, %s, %s);\n", name, wide_text(type->size).digits,
-                wide_text(type->align).digits);
+    text_printf(&text, is_overaligned(type) ? "} __attribute__((aligned(%s)));\n" : "};\n", align.digits);
+    if (!type->has_foreign_layout)
+        text_printf(&text, "NOVA_LAYOUT(%s, %s, %s);\n", name, wide_text(type->size).digits, align.digits);
     return text_string(&text);
 }
 
