@@ -33,7 +33,7 @@ static void find_cases(Arena *arena, const char *folder, Strings *paths)
 Strings case_paths(Arena *arena)
 {
     Strings all = {0};
-    find_cases(arena, "examples", &all);
+    add_matches(arena, "examples/*.nova", &all);
     add_matches(arena, "perf/workloads/*/main.nova", &all);
     find_cases(arena, "tests/cases", &all);
 
