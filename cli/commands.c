@@ -159,10 +159,11 @@ static int run(Compilation *c, const Plan *plan)
     Status status = check_and_write(c, &outputs);
     if (status)
         return (int)status;
+    const Words *arguments = &c->options->program_arguments;
     if (c->options->engine == ENGINE_FROZEN_MIR)
-        interp_run(c->program, plan);
+        interp_run(c->program, plan, arguments->items, arguments->count);
     if (c->options->engine == ENGINE_APPLIED_MIR)
-        interp_run(plan_apply(c->arena, plan).program, NULL);
+        interp_run(plan_apply(c->arena, plan).program, NULL, arguments->items, arguments->count);
     const CProgram program = backend_generate(c->arena, plan, c->options->backend);
     return native_run(c->arena, &program, c->options);
 }

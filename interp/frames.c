@@ -73,7 +73,8 @@ void frame_enter(Machine *m, FunctionId callee)
 static const Cell *call_operand(const Machine *m)
 {
     Frame *caller = m->frame->caller;
-    return frame_cell(caller, mir_inst(caller->function, caller->at)->operands.items[m->inst->index]);
+    const Inst *call = mir_inst(caller->function, caller->at);
+    return frame_cell(caller, call->operands.items[first_argument(call) + m->inst->index]);
 }
 
 void run_param(const Machine *m)

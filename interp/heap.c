@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     Address newest;
     uint64_t chunk_size;
-    uint64_t used, end; /* offsets in the newest chunk */
+    uint32_t used, end; /* offsets in the newest chunk */
+    uint64_t is_failing;
 } Region;
 
 static uint64_t environment_number(const char *name)
@@ -33,6 +34,7 @@ static uint64_t environment_number(const char *name)
 void heap_start(Machine *m)
 {
     m->heap.failing_attempt = environment_number("NOVA_FAIL_ALLOC_AT");
+    m->heap.countdown = UINT64_MAX;
 }
 
 void heap_report(const Machine *m)
@@ -44,9 +46,14 @@ void heap_report(const Machine *m)
 }
 
 /* Counts an attempt, and says whether it may succeed. */
-static bool attempt(Machine *m)
+static bool attempt(Machine *m, bool is_failing)
 {
-    return ++m->heap.attempts != m->heap.failing_attempt;
+    Heap *heap = &m->heap;
+    heap->attempts++;
+    if (is_failing && !heap->countdown)
+        return false;
+    heap->countdown -= is_failing && heap->countdown != UINT64_MAX;
+    return heap->attempts != heap->failing_attempt;
 }
 
 /* Each object costs its entry too, so that many empty ones also meet the limit. */
@@ -64,9 +71,9 @@ static void give_back(Machine *m, Object *object)
     object_end(m, object);
 }
 
-Address heap_allocate(Machine *m, ObjectKind kind, uint64_t size)
+Address heap_allocate(Machine *m, ObjectKind kind, uint64_t size, bool is_failing)
 {
-    const Object *object = attempt(m) ? take(m, kind, size) : NULL;
+    const Object *object = attempt(m, is_failing) ? take(m, kind, size) : NULL;
     m->heap.live += object != NULL;
     return object ? object->start : 0;
 }
@@ -79,6 +86,32 @@ void heap_free(Machine *m, Address start, ObjectKind kind, uint64_t size)
                         object->size, size);
     m->heap.live--;
     give_back(m, object);
+}
+
+Address run_raw_resize(Machine *m)
+{
+    const Address old = operand(m, 0)->address;
+    const uint64_t old_size = unsigned_operand(m, 1);
+    const uint64_t size = unsigned_operand(m, 2);
+    const Address block = heap_allocate(m, OBJECT_BLOCK, size, operand(m, 4)->integer);
+    if (block) {
+        memory_copy(m, block, old, size < old_size ? size : old_size);
+        heap_free(m, old, OBJECT_BLOCK, old_size);
+    }
+    return block;
+}
+
+/* The blocks of `malloc` are not counted, and never pass for the runtime's. */
+Address heap_allocate_for_c(Machine *m, uint64_t size)
+{
+    const Object *object = take(m, OBJECT_MALLOC, size);
+    return object ? object->start : 0;
+}
+
+void heap_free_for_c(Machine *m, Address start)
+{
+    if (start)
+        give_back(m, object_to_end(m, start, OBJECT_MALLOC));
 }
 
 /* Whether so many elements can exist at all. */
@@ -115,7 +148,8 @@ bool run_reserve(Machine *m)
     const Wide capacity = larger(larger(2 * (Wide)vector.capacity, LEAST_CAPACITY), needed);
     if (!count_fits(capacity, element))
         return false;
-    const Address data = heap_allocate(m, OBJECT_BUFFER, (uint64_t)capacity * element->size);
+    const Address data =
+        heap_allocate(m, OBJECT_BUFFER, (uint64_t)capacity * element->size, m->inst->is_failing);
     if (!data)
         return false;
     memory_copy(m, data, vector.data, vector.length * element->size);
@@ -131,7 +165,8 @@ void run_buffer_free(Machine *m)
 
 void run_arena_create(const Machine *m)
 {
-    memcpy(result(m), &(Region){.chunk_size = unsigned_operand(m, 0)}, sizeof(Region));
+    memcpy(result(m), &(Region){.chunk_size = unsigned_operand(m, 0), .is_failing = m->inst->is_failing},
+           sizeof(Region));
 }
 
 static Region read_region(const Machine *m)
@@ -157,9 +192,10 @@ Address run_arena_allocate(Machine *m)
     const bool opens_chunk = start + size > region.end;
     if (opens_chunk) {
         start = round_up(CHUNK_HEADER, element->align);
-        region.end = (uint64_t)larger(region.chunk_size, start + size);
-        if (!attempt(m) || region.end > HEAP_MAX_BYTES)
+        const Wide end = larger(region.chunk_size, start + size);
+        if (!attempt(m, region.is_failing) || end > HEAP_MAX_BYTES)
             return 0;
+        region.end = (uint32_t)end;
     }
     Object *object = take(m, OBJECT_IN_ARENA, size);
     if (!object)
@@ -168,7 +204,7 @@ Address run_arena_allocate(Machine *m)
     object->opens_chunk = opens_chunk;
     object->older = region.newest;
     region.newest = object->start;
-    region.used = start + size;
+    region.used = (uint32_t)(start + size);
     memory_write(m, operand(m, 0)->address, &region, sizeof region);
     return region.newest;
 }
@@ -182,5 +218,6 @@ void run_arena_reset(Machine *m)
         m->heap.live -= object->opens_chunk;
         give_back(m, object);
     }
-    memory_write(m, operand(m, 0)->address, &(Region){.chunk_size = region.chunk_size}, sizeof region);
+    memory_write(m, operand(m, 0)->address,
+                 &(Region){.chunk_size = region.chunk_size, .is_failing = region.is_failing}, sizeof region);
 }

@@ -26,6 +26,14 @@ static bool are_equal_bytes(const Machine *m)
     return memcmp(first, memory_read(m, operand(m, 1)->address, size), size) == 0;
 }
 
+/* Only a C compiler knows the true layout of an imported struct. */
+static const MirType *measured_type(const Machine *m)
+{
+    if (m->inst->measured->has_foreign_layout)
+        stop_with_refusal(m, op_infos[m->inst->op].text);
+    return m->inst->measured;
+}
+
 static _Noreturn void run_panic(const Machine *m)
 {
     const char *reason = panic_texts[m->inst->reason];
@@ -63,6 +71,14 @@ static void run_instruction(Machine *m, const Inst *inst)
     case OP_CALL: frame_enter(m, inst->callee); return;
     case OP_OUTPUT: run_output(m); return;
     case OP_RUNTIME: run_runtime_call(m); return;
+
+    case OP_FUNCTION: result(m)->address = code_address(inst->callee.n); return;
+    case OP_TABLE: result(m)->address = run_table(m); return;
+    case OP_SYMBOL: result(m)->address = run_symbol(m); return;
+    case OP_FOREIGN: run_c_function(m, inst->symbol); return;
+    case OP_CALL_INDIRECT:
+    case OP_FOREIGN_INDIRECT: run_indirect_call(m); return;
+    case OP_CAST: result(m)->address = POINTER_A; return;
 
     case OP_ADD: give_exact(m, A + B); return;
     case OP_SUB: give_exact(m, A - B); return;
@@ -121,6 +137,7 @@ static void run_instruction(Machine *m, const Inst *inst)
     case OP_AGGREGATE: run_aggregate(m); return;
     case OP_REPEAT: run_repeat(m); return;
     case OP_VARIANT: run_variant(m); return;
+    case OP_FROM_TAG: run_from_tag(m); return;
     case OP_EXTRACT: run_extract(m); return;
     case OP_TAG: run_tag(m); return;
     case OP_PAYLOAD: run_payload(m); return;
@@ -133,16 +150,32 @@ static void run_instruction(Machine *m, const Inst *inst)
         return;
     case OP_LOAD: run_load(m); return;
     case OP_LOAD_TAG: run_load_tag(m); return;
-    case OP_STORE: memory_write(m, POINTER_A, operand(m, 1), TARGET_TYPE->size); return;
+    case OP_STORE: run_store(m); return;
     case OP_STORE_TAG: run_store_tag(m); return;
     case OP_COPY: memory_copy(m, POINTER_A, POINTER_B, size_of_elements(m, (uint64_t)C, TARGET_TYPE)); return;
     case OP_FILL: run_fill(m); return;
     case OP_EQUAL_BYTES: result(m)->integer = are_equal_bytes(m); return;
 
-    case OP_BOX_NEW: result(m)->address = heap_allocate(m, OBJECT_BOX, type->element->size); return;
+    case OP_EXPOSE:
+    case OP_FROM_RAW:
+    case OP_ADDRESS: result(m)->integer = POINTER_A; return;
+    case OP_VOLATILE_LOAD:
+    case OP_ATOMIC_LOAD: run_load(m); return;
+    case OP_VOLATILE_STORE:
+    case OP_ATOMIC_STORE: run_store(m); return;
+    case OP_ATOMIC_SWAP:
+    case OP_ATOMIC_ADD:
+    case OP_ATOMIC_COMPARE_EXCHANGE: run_atomic_update(m); return;
+    case OP_SIZE_OF: give_integer(m, measured_type(m)->size); return;
+    case OP_ALIGN_OF: give_integer(m, measured_type(m)->align); return;
+    case OP_ZERO: run_zero(m); return;
+
+    case OP_BOX_NEW:
+        result(m)->address = heap_allocate(m, OBJECT_BLOCK, type->element->size, inst->is_failing);
+        return;
     case OP_IS_NULL: result(m)->integer = !POINTER_A; return;
     case OP_CONTENTS: result(m)->address = POINTER_A; return;
-    case OP_BOX_FREE: heap_free(m, POINTER_A, OBJECT_BOX, TARGET_TYPE->size); return;
+    case OP_BOX_FREE: heap_free(m, POINTER_A, OBJECT_BLOCK, TARGET_TYPE->size); return;
     case OP_DANGLING: result(m)->address = DANGLING_ADDRESS; return;
     case OP_RESERVE: result(m)->integer = run_reserve(m); return;
     case OP_BUFFER_FREE: run_buffer_free(m); return;
@@ -160,14 +193,19 @@ static void run_instruction(Machine *m, const Inst *inst)
     stop_with_refusal(m, op_infos[inst->op].text);
 }
 
-void interp_run(const MirProgram *program, const Plan *plan_or_null)
+void interp_run(const MirProgram *program, const Plan *plan_or_null, const char *const *arguments,
+                uint32_t argument_count)
 {
     Arena *arena = arena_create();
     Machine machine = {.arena = arena,
                        .program = program,
                        .plan = plan_or_null,
                        .layouts = ARENA_ARRAY(arena, FrameLayout, program->functions.count),
-                       .memory.statics = ARENA_ARRAY(arena, Address, program->statics.count)};
+                       .memory.statics = ARENA_ARRAY(arena, Address, program->statics.count),
+                       .memory.tables.arena = arena};
+    add_argument(&machine, program->sources->items[0]->path);
+    for (uint32_t i = 0; i < argument_count; i++)
+        add_argument(&machine, arguments[i]);
     heap_start(&machine);
     frame_enter(&machine, program->main);
     for (;;) {

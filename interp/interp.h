@@ -10,5 +10,7 @@ enum {
 };
 
 /* The process becomes the program: it writes the program's output, and exits or aborts as that does.
- * `plan_or_null` is about `program`; a check that it calls removed faults where it would panic. */
-_Noreturn void interp_run(const MirProgram *program, const Plan *plan_or_null);
+ * `plan_or_null` is about `program`; a check that it calls removed faults where it would panic. `arguments`
+ * follow the program's name, which is the path of its first source. */
+_Noreturn void interp_run(const MirProgram *program, const Plan *plan_or_null, const char *const *arguments,
+                          uint32_t argument_count);

@@ -20,9 +20,11 @@ typedef enum {
     OBJECT_NONE,
     OBJECT_STATIC,
     OBJECT_SLOT,
-    OBJECT_BOX,
+    OBJECT_BLOCK, /* a box, or a raw block of the same heap */
     OBJECT_BUFFER,
     OBJECT_IN_ARENA,
+    OBJECT_MALLOC,
+    OBJECT_CODE, /* an address, with no object behind it */
 } ObjectKind;
 
 typedef struct {
@@ -38,6 +40,7 @@ typedef struct {
     Object *objects; /* by serial number, modulo `capacity` */
     uint32_t capacity, count, last_serial;
     Address *statics; /* by number; 0 until it is first used */
+    Map tables;       /* from a `table` instruction to its address */
 } Memory;
 
 /* Bytes of a live object. */
@@ -48,7 +51,18 @@ typedef struct {
 /* The counts of blocks that the program can observe, and the bytes that they really take. */
 typedef struct {
     uint64_t attempts, live, failing_attempt, size;
+    uint64_t countdown; /* attempts that FailingAllocator still allows; the largest u64 for all */
 } Heap;
+
+/* What the runtime and the operating system keep for the program. */
+typedef struct {
+    LIST(Address) arguments;    /* as C strings */
+    LIST(const char *) symbols; /* the C functions whose address was taken */
+    uint8_t *input_room;
+    uint8_t *input; /* in that room: read from standard input and not yet taken */
+    size_t input_size;
+    bool has_scratch_frame;
+} World;
 
 /* Where a function keeps its values. */
 typedef struct {
@@ -79,6 +93,7 @@ typedef struct {
     uint32_t depth;
     Memory memory;
     Heap heap;
+    World world;
 } Machine;
 
 static inline Cell *frame_cell(Frame *frame, ValueId value)
@@ -99,6 +114,12 @@ static inline const MirType *operand_type(const Machine *m, uint32_t index)
 static inline uint64_t unsigned_operand(const Machine *m, uint32_t index)
 {
     return (uint64_t)operand(m, index)->integer;
+}
+
+/* The operand of a call that is its first argument. Before it is the code, if the call is indirect. */
+static inline uint32_t first_argument(const Inst *call)
+{
+    return call->op == OP_CALL_INDIRECT || call->op == OP_FOREIGN_INDIRECT;
 }
 
 static inline Cell *result(const Machine *m)
@@ -129,13 +150,27 @@ static inline void give_integer(const Machine *m, Wide value)
     result(m)->integer = value;
 }
 
+/* The result of a call: an integer, an address, or nothing. */
+static inline void give_scalar(const Machine *m, Wide value)
+{
+    if (mir_is_integral(m->inst->type))
+        give_integer(m, value);
+    else
+        result(m)->integer = value;
+}
+
 /* memory.c: objects, and the checks on each access. */
 enum { OBJECT_MAX_BYTES = 1 << 30, DANGLING_ADDRESS = 4096 };
 
 Object *object_create(Machine *m, ObjectKind kind, uint64_t size); /* or null; valid until the next */
 Object *object_to_end(const Machine *m, Address start, ObjectKind kind);
 void object_end(Machine *m, Object *object);
+Address constant_create(Machine *m, const void *bytes, uint64_t size);
 Address static_address(Machine *m, const MirStatic *data);
+Address code_address(uint32_t number);
+uint32_t code_number(const Machine *m, Address code);
+void require_aligned(const Machine *m, Address address, const MirType *type);
+const char *memory_string(const Machine *m, Address address);
 Address address_advance(const Machine *m, Address address, uint64_t count, uint64_t element_size);
 Bytes memory_reach(const Machine *m, Address address, uint64_t size);         /* initialised or not */
 const uint8_t *memory_read(const Machine *m, Address address, uint64_t size); /* all initialised */
@@ -155,6 +190,10 @@ void run_tag(const Machine *m);
 void run_payload(const Machine *m);
 void run_payload_at(const Machine *m);
 void run_load(const Machine *m);
+void run_store(const Machine *m);
+void run_from_tag(const Machine *m);
+void run_atomic_update(const Machine *m);
+void run_zero(const Machine *m);
 void run_load_tag(const Machine *m);
 void run_store_tag(const Machine *m);
 void run_fill(const Machine *m);
@@ -177,7 +216,10 @@ void run_bits(const Machine *m);
 /* heap.c */
 void heap_start(Machine *m);
 void heap_report(const Machine *m);
-Address heap_allocate(Machine *m, ObjectKind kind, uint64_t size); /* or 0 */
+Address heap_allocate(Machine *m, ObjectKind kind, uint64_t size, bool is_failing);
+Address heap_allocate_for_c(Machine *m, uint64_t size); /* or 0 */
+void heap_free_for_c(Machine *m, Address start);
+Address run_raw_resize(Machine *m); /* or 0 */
 void heap_free(Machine *m, Address start, ObjectKind kind, uint64_t size);
 bool run_reserve(Machine *m);
 void run_buffer_free(Machine *m);
@@ -196,5 +238,17 @@ void run_jump(const Machine *m);
 void run_branch(const Machine *m);
 void run_return(Machine *m);
 
+/* code.c: functions as values. */
+Address run_table(Machine *m);
+Address run_symbol(Machine *m);
+void run_indirect_call(Machine *m);
+
+/* c_library.c */
+void run_c_function(Machine *m, const char *name);
+
 /* runtime_calls.c */
 void run_runtime_call(Machine *m);
+
+/* system_calls.c: the runtime calls that the library declares by name. */
+void add_argument(Machine *m, const char *text);
+void run_named_call(Machine *m);

@@ -19,9 +19,10 @@ enum { SERIAL_SHIFT = 32, KIND_SHIFT = 60, SERIALS = 1 << 28, FIRST_CAPACITY = 1
 
 static const char *const kind_texts[] = {[OBJECT_STATIC] = "constant",
                                          [OBJECT_SLOT] = "local",
-                                         [OBJECT_BOX] = "box",
+                                         [OBJECT_BLOCK] = "block",
                                          [OBJECT_BUFFER] = "buffer",
-                                         [OBJECT_IN_ARENA] = "arena allocation"};
+                                         [OBJECT_IN_ARENA] = "arena allocation",
+                                         [OBJECT_MALLOC] = "block from malloc"};
 
 static ObjectKind kind_of(Address address)
 {
@@ -118,19 +119,44 @@ Object *object_to_end(const Machine *m, Address start, ObjectKind kind)
     return object;
 }
 
+Address constant_create(Machine *m, const void *bytes, uint64_t size)
+{
+    const Object *object = object_create(m, OBJECT_STATIC, size);
+    if (!object)
+        stop_with_fault(m, "no memory is left for a constant");
+    if (size)
+        memcpy(object->bytes, bytes, size);
+    memset(object->bytes + size, true, size);
+    return object->start;
+}
+
 Address static_address(Machine *m, const MirStatic *data)
 {
     Address *address = &m->memory.statics[data->number];
-    if (!*address) {
-        const Object *object = object_create(m, OBJECT_STATIC, data->count * data->element->size);
-        if (!object)
-            stop_with_fault(m, "no memory is left for a constant");
-        if (object->size)
-            memcpy(object->bytes, data->bytes, object->size);
-        memset(object->bytes + object->size, true, object->size);
-        *address = object->start;
-    }
+    if (!*address)
+        *address = constant_create(m, data->bytes, data->count * data->element->size);
     return *address;
+}
+
+Address code_address(uint32_t number)
+{
+    return (Address)OBJECT_CODE << KIND_SHIFT | (Address)number << SERIAL_SHIFT;
+}
+
+uint32_t code_number(const Machine *m, Address code)
+{
+    const uint32_t number = (uint32_t)(code >> SERIAL_SHIFT) % SERIALS;
+    if (code != code_address(number) || !number ||
+        number >= m->program->functions.count + m->world.symbols.count)
+        stop_with_fault(m, "call of the address 0x%" PRIx64 ", which is no function", code);
+    return number;
+}
+
+void require_aligned(const Machine *m, Address address, const MirType *type)
+{
+    if (address & (type->align - 1))
+        stop_with_fault(m, "misaligned access: the address 0x%" PRIx64 " cannot hold a '%s'", address,
+                        type->name);
 }
 
 /* A step so long that it could land in another object faults at once. Any other faults when it is used. */
@@ -187,6 +213,13 @@ const uint8_t *memory_read(const Machine *m, Address address, uint64_t size)
                         position_text(m, object->made_by));
     }
     return source.bytes;
+}
+
+const char *memory_string(const Machine *m, Address address)
+{
+    for (Address end = address; *memory_read(m, end, 1); end++) {
+    }
+    return (const char *)memory_read(m, address, 1);
 }
 
 void memory_write(const Machine *m, Address address, const void *bytes, uint64_t size)

@@ -56,6 +56,13 @@ void run_runtime_call(Machine *m)
     case RUNTIME_FORMAT_F32:
     case RUNTIME_FORMAT_F64: format_number(m); return;
     case RUNTIME_IS_UTF8: give_integer(m, !u8_check(bytes_operand(m), unsigned_operand(m, 1))); return;
+    case RUNTIME_FAIL_AFTER: m->heap.countdown = unsigned_operand(m, 0); return;
+    case RUNTIME_RAW_ALLOCATE:
+        result(m)->address = heap_allocate(m, OBJECT_BLOCK, unsigned_operand(m, 0), operand(m, 2)->integer);
+        return;
+    case RUNTIME_RAW_RESIZE: result(m)->address = run_raw_resize(m); return;
+    case RUNTIME_RAW_FREE: heap_free(m, operand(m, 0)->address, OBJECT_BLOCK, unsigned_operand(m, 1)); return;
+    case RUNTIME_NAMED: run_named_call(m); return;
     }
-    stop_with_refusal(m, runtime_infos[m->inst->runtime].text);
+    stop_with_refusal(m, mir_runtime_name(m->inst));
 }

@@ -9,7 +9,7 @@ enum { FRAMES_SHOWN = 8 };
 
 const char *position_text(const Machine *m, const Inst *inst)
 {
-    if (!inst->span.file)
+    if (!inst || !inst->span.file)
         return "<generated>:0:0";
     const Position position = span_position(inst->span);
     return arena_printf(m->arena, "%s:%u:%u", inst->span.file->path, position.line, position.column);

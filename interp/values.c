@@ -61,9 +61,10 @@ void run_repeat(const Machine *m)
 void run_variant(const Machine *m)
 {
     const MirType *type = m->inst->type;
+    const uint64_t tag = m->inst->variant;
     put_fields(m, &type->variants.items[m->inst->variant].fields);
     if (!type->null_niche)
-        memcpy(result(m), &m->inst->variant, type->tag->size);
+        memcpy(result(m), &tag, type->tag->size);
 }
 
 void run_extract(const Machine *m)
@@ -106,6 +107,12 @@ static uint64_t payload_offset(const Machine *m, const MirType *type, uint32_t a
 void run_tag(const Machine *m)
 {
     give_integer(m, variant_in(m, operand_type(m, 0), operand(m, 0)));
+}
+
+void run_from_tag(const Machine *m)
+{
+    variant_in(m, m->inst->type, operand(m, 0));
+    *result(m) = *operand(m, 0);
 }
 
 void run_payload(const Machine *m)
@@ -166,9 +173,36 @@ void run_load(const Machine *m)
     const MirType *type = m->inst->type;
     const Address address = operand(m, 0)->address;
     const Bytes source = memory_reach(m, address, type->size);
+    require_aligned(m, address, type);
     if (memchr(source.initialised, false, type->size))
         require_initialised(m, address, type);
     give_from_bytes(m, source.bytes);
+}
+
+void run_store(const Machine *m)
+{
+    const MirType *type = operand_type(m, 1);
+    memory_write(m, operand(m, 0)->address, operand(m, 1), type->size);
+    require_aligned(m, operand(m, 0)->address, type);
+}
+
+/* There is one thread, so a load and then a store is atomic. */
+void run_atomic_update(const Machine *m)
+{
+    run_load(m);
+    const Wide old = result(m)->integer;
+    Wide next = operand(m, 1)->integer;
+    if (m->inst->op == OP_ATOMIC_ADD)
+        next += old;
+    else if (m->inst->op == OP_ATOMIC_COMPARE_EXCHANGE)
+        next = old == next ? operand(m, 2)->integer : old;
+    memory_write(m, operand(m, 0)->address, &next, m->inst->type->size);
+}
+
+void run_zero(const Machine *m)
+{
+    for (uint64_t i = 0; i < operand_type(m, 0)->element->size; i++)
+        memory_write(m, operand(m, 0)->address + i, "", 1);
 }
 
 void run_fill(const Machine *m)

@@ -19,7 +19,7 @@ static Outcome interpret(Arena *arena, const MirProgram *program, const Plan *pl
     if (process.id == 0) {
         dup2(process.out, STDOUT_FILENO);
         dup2(process.err, STDERR_FILENO);
-        interp_run(program, plan);
+        interp_run(program, plan, NULL, 0);
     }
     cr_assert(process.id > 0);
     return process_finish(arena, process);
@@ -127,7 +127,7 @@ Test(interp, use_after_free)
     MIR_OP(&b, OP_BOX_FREE, NULL, box);
     filled_contents(b, new_box(b));
     LOAD(contents);
-    expect_fault(b, "use after free: the box was made at made.nova:2:1 and ended at made.nova:2:1");
+    expect_fault(b, "use after free: the block was made at made.nova:2:1 and ended at made.nova:2:1");
 }
 
 Test(interp, use_after_free_when_the_entry_is_used_again)
@@ -138,7 +138,7 @@ Test(interp, use_after_free_when_the_entry_is_used_again)
     for (int i = 0; i < 1500; i++)
         MIR_OP(&b, OP_BOX_FREE, NULL, new_box(b));
     filled_contents(b, box);
-    expect_fault(b, "use after free: the box ended long ago");
+    expect_fault(b, "use after free: the block ended long ago");
 }
 
 Test(interp, use_after_growth)
@@ -169,7 +169,7 @@ Test(interp, double_free)
     const ValueId box = new_box(b);
     MIR_OP(&b, OP_BOX_FREE, NULL, box);
     MIR_OP(&b, OP_BOX_FREE, NULL, box);
-    expect_fault(b, "double free: the box");
+    expect_fault(b, "double free: the block");
 
     b = open_main();
     const ValueId data = reserve(b, empty_vector(b), 0, 1);
@@ -202,7 +202,7 @@ Test(interp, uninitialised_reads)
     const ValueId target = filled_contents(b, new_box(b));
     MIR_OP(&b, OP_COPY, NULL, target, unfilled_pair(b), NUMBER(1));
     LOAD(target);
-    expect_fault(b, "read of uninitialised memory: offset 0 of the box");
+    expect_fault(b, "read of uninitialised memory: offset 0 of the block");
 
     b = open_main();
     const MirType *type = side_type(b);
@@ -332,6 +332,84 @@ Test(interp, unreachable_code)
     mir_emit(&callee, (Inst){.op = OP_UNREACHABLE}, NULL, 0);
     LEAF(.op = OP_CALL, .callee = callee.function->id);
     expect_fault(b, "said to be unreachable\n  in never: unreachable");
+}
+
+static ValueId expose(MirBuilder b, ValueId pointer)
+{
+    return MIR_OP(&b, OP_EXPOSE, TYPES->raw, pointer);
+}
+
+/* By way of an integer. */
+static ValueId raw_plus(MirBuilder b, ValueId raw, Wide bytes)
+{
+    const ValueId bits = MIR_OP(&b, OP_ADDRESS, TYPES->u64, raw);
+    return MIR_OP(&b, OP_ADDRESS, TYPES->raw, MIR_OP(&b, OP_WRAP_ADD, TYPES->u64, bits, NUMBER(bytes)));
+}
+
+#define FOREIGN(name, result, ...) \
+    MIR_EMIT(&b, ((Inst){.op = OP_FOREIGN, .type = (result), .symbol = (name)}), __VA_ARGS__)
+
+Test(interp, raw_pointers_reach_their_object_and_no_further)
+{
+    MirBuilder b = open_main();
+    const ValueId first = expose(b, unfilled_pair(b));
+    const ValueId second = raw_plus(b, first, 8);
+    MIR_OP(&b, OP_VOLATILE_STORE, NULL, second, NUMBER(1));
+    MIR_OP(&b, OP_VOLATILE_LOAD, TYPES->u64, raw_plus(b, second, UINT64_MAX - 15));
+    expect_fault(b, "access outside its object: 8 bytes at offset -8 of the 16-byte local");
+
+    b = open_main();
+    MIR_OP(&b, OP_VOLATILE_STORE, NULL, raw_plus(b, expose(b, unfilled_pair(b)), 4), NUMBER(1));
+    expect_fault(b, "misaligned access");
+}
+
+Test(interp, misuse_of_the_c_library)
+{
+    MirBuilder b = open_main();
+    FOREIGN("free", NULL, expose(b, new_box(b)));
+    expect_fault(b, "not to the start of a block from malloc");
+
+    b = open_main();
+    ValueId block = FOREIGN("malloc", TYPES->raw, NUMBER(4));
+    FOREIGN("memset", TYPES->raw, block, NUMBER('x'), NUMBER(4));
+    FOREIGN("strlen", TYPES->u64, block);
+    expect_fault(b, "1 bytes at offset 4 of the 4-byte block from malloc");
+
+    b = open_main();
+    block = FOREIGN("malloc", TYPES->raw, NUMBER(4));
+    FOREIGN("memcpy", TYPES->raw, block, raw_plus(b, block, 1), NUMBER(2));
+    expect_fault(b, "the two sides of 'memcpy' overlap");
+}
+
+Test(interp, wrong_indirect_calls)
+{
+    MirBuilder b = open_main();
+    MIR_OP(&b, OP_FOREIGN_INDIRECT, NULL, MIR_OP(&b, OP_ADDRESS, TYPES->code, NUMBER(0)));
+    expect_fault(b, "call of the address 0x0, which is no function");
+
+    b = open_main();
+    MirBuilder callee = add_function(b.program, "bare", b.span);
+    callee.function->has_unknown_callers = true;
+    mir_emit(&callee, (Inst){.op = OP_RETURN}, NULL, 0);
+    const ValueId code = LEAF(.op = OP_FUNCTION, .type = TYPES->code, .callee = callee.function->id);
+    MIR_OP(&b, OP_CALL_INDIRECT, NULL, code, NUMBER(1));
+    expect_fault(b, "indirect call of 'bare' with the wrong signature");
+}
+
+Test(interp, refuses_by_name)
+{
+    static const Inst calls[] = {{.op = OP_FOREIGN, .symbol = "toupper"},
+                                 {.op = OP_RUNTIME, .runtime = RUNTIME_NAMED, .symbol = "thread_start"}};
+    for (size_t i = 0; i < COUNT_OF(calls); i++) {
+        MirBuilder b = open_main();
+        MIR_EMIT(&b, calls[i], NUMBER(1));
+        LEAF(.op = OP_RETURN);
+        Arena *arena = b.program->arena;
+        EXPECT_TEXT(
+            EXPECT_STATUS(interpret(arena, b.program, NULL), INTERP_REFUSAL_STATUS).err,
+            arena_printf(arena, "nova: the interpreter cannot run '%s' at made.nova:2:1\n", calls[i].symbol));
+        arena_destroy(arena);
+    }
 }
 
 /* The gate makes no wrong plan, so the program is changed under a right one. */
