@@ -54,7 +54,7 @@ clean:
 	rm -rf $(BUILD)
 
 # The workloads' C twins are inputs of the benchmark, and keep their own style.
-LINTED := $(sort $(shell find $(wildcard $(FOLDERS) runtime perf tests) -name '*.[ch]' -not -path 'perf/workloads/*'))
+LINTED := $(sort $(shell find $(wildcard $(FOLDERS) runtime perf tests) -name '*.[ch]' -not -path 'perf/*/*'))
 
 lint:
 	clang-format --dry-run --Werror $(LINTED)

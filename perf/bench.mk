@@ -1,16 +1,21 @@
-# `make bench` compares each workload with its C twin. `make bench WORKLOADS='arena parsing' RUNS=9` chooses
-# which and how often, and NOVA_FLAGS go to `nova build`.
-WORKLOADS ?= $(sort $(notdir $(patsubst %/main.nova,%,$(wildcard perf/workloads/*/main.nova))))
+# `make bench` compares each workload, and then each feature, with its twin. WORKLOADS and FEATURES choose
+# which, RUNS says how often, and NOVA_FLAGS go to `nova build`. Choosing from one list alone skips the other.
+programs_in = $(sort $(notdir $(patsubst %/main.nova,%,$(wildcard perf/$(1)/*/main.nova))))
+ifeq ($(WORKLOADS)$(FEATURES),)
+WORKLOADS = $(call programs_in,workloads)
+FEATURES = $(call programs_in,features)
+endif
 RUNS ?= 5
-NOVA_FLAGS ?=
+
+bench_table = $(if $(2),@mkdir -p $(BUILD)/$(1) && echo && $(BUILD)/bench --nova $(BUILD)/nova --out $(BUILD)/$(1) \
+    --runs $(RUNS) $(addprefix --flag=,$(NOVA_FLAGS)) $(addprefix perf/$(1)/,$(2)))
 
 $(BUILD)/bench: $(BUILD)/perf/bench.o $(BUILD)/perf/measure.o $(BUILD)/libnova.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
--include $(wildcard $(BUILD)/perf/*.d)
-
 .PHONY: bench
 bench: $(BUILD)/bench $(BUILD)/nova
-	@mkdir -p $(BUILD)/workloads
-	@$(BUILD)/bench --nova $(BUILD)/nova --out $(BUILD)/workloads --runs $(RUNS) \
-		$(addprefix --flag=,$(NOVA_FLAGS)) $(addprefix perf/workloads/,$(WORKLOADS))
+	$(call bench_table,workloads,$(WORKLOADS))
+	$(call bench_table,features,$(FEATURES))
+
+-include $(wildcard $(BUILD)/perf/*.d)

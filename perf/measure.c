@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,22 +24,35 @@ static double seconds(struct timeval time)
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
-static _Noreturn void become(const char *const *command, const char *output)
+static bool redirect(int stream, const char *path, int flags)
 {
-    const int file = open(output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
-    if (file >= 0 && dup2(file, STDOUT_FILENO) >= 0)
+    const int file = open(path, flags | O_CLOEXEC, 0644);
+    if (file < 0)
+        perror(path);
+    return file >= 0 && dup2(file, stream) >= 0;
+}
+
+static _Noreturn void become(const char *const *command, Streams streams)
+{
+    if (redirect(STDIN_FILENO, streams.input, O_RDONLY) &&
+        redirect(STDOUT_FILENO, streams.output, O_WRONLY | O_CREAT | O_TRUNC)) {
         execvp(command[0], (char *const *)command);
-    perror(file < 0 ? output : command[0]);
+        perror(command[0]);
+    }
     _exit(EXIT_FAILURE);
 }
 
-bool measure(const char *const *command, const char *output, Cost *cost)
+bool measure(const char *const *command, Streams streams, Cost *cost)
 {
+    /* Freeing the last run's output is not this run's work. */
+    if (truncate(streams.output, 0) != 0 && errno != ENOENT && errno != EINVAL)
+        return false;
+
     /* Not posix_spawn: its child shares this process's memory, which would count towards the peak. */
     const double start = now();
     const pid_t child = fork();
     if (child == 0)
-        become(command, output);
+        become(command, streams);
 
     int status = 0;
     struct rusage usage;

@@ -9,9 +9,13 @@ typedef struct {
     double of[COST_KINDS];
 } Cost;
 
-/* `command` ends with null. Its standard output replaces the file `output`. Returns whether it exited with
- * status 0. */
-bool measure(const char *const *command, const char *output, Cost *cost);
+typedef struct {
+    const char *input;  /* the file that is standard input */
+    const char *output; /* the file that standard output replaces */
+} Streams;
+
+/* `command` ends with null. Returns whether it exited with status 0. */
+bool measure(const char *const *command, Streams streams, Cost *cost);
 
 /* Of each kind on its own. `count` is not 0. */
 Cost median_cost(const Cost *costs, int count);
