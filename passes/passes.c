@@ -21,7 +21,7 @@ static const struct {
 Prover *workshop_prover(Workshop *w)
 {
     if (!w->prover)
-        w->prover = prover_create(w->arena, w->subject.program, w->subject.rules, w->calls);
+        w->prover = prover_create(w->arena, w->subject.program, w->subject.rules, w->calls, w->graphs);
     return w->prover;
 }
 

@@ -66,6 +66,7 @@ static bool load_kind(Loader *l, const Row *row)
         return false;
     const Decision fallback = site_kind_infos[kind].fallback;
     l->by_rule[kind][decision] = strcmp(row->cells.items[KIND_NEEDS], "rule") == 0;
+    l->rules->ruleless[kind] |= (uint32_t)l->by_rule[kind][decision] << decision;
     return l->by_rule[kind][decision] != (decision == fallback) ||
            table_refuse(&l->reader, row, KIND_NEEDS, "only '%s' needs no rule", decision_texts[fallback]);
 }
@@ -197,6 +198,7 @@ static bool load_rule(Loader *l, const Row *row)
     Rule *rule = ARENA_NEW(l->arena, Rule);
     *rule = (Rule){.id = cells[RULE_ID], .text = cells[RULE_TEXT], .kind = kind, .decision = decision};
     LIST_PUSH(l->arena, &l->rules->by_kind[kind], rule);
+    l->rules->ruleless[kind] &= ~(1U << decision);
     return load_guards(l, row, rule) && load_preconditions(l, row, rule) &&
            add_id(l, &l->rules->rules, row, rule);
 }

@@ -54,6 +54,8 @@ typedef LIST(RuleFile) RuleFiles;
 typedef struct {
     RuleFiles files;
     LIST(const Rule *) by_kind[SITE_KIND_COUNT]; /* strongest first */
+    uint32_t
+        ruleless[SITE_KIND_COUNT]; /* a bit for each Decision that `kinds.tsv` allows and no rule makes */
     FactRows *by_op;
     Guard guards[GUARD_COUNT];
     const char *conflicts[DECISION_COUNT][DECISION_COUNT]; /* why two decisions may not meet, or null */

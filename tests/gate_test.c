@@ -104,9 +104,9 @@ Test(gate, refuses_a_boundary_in_other_text)
 {
     Forge f = forge_open(checks);
     const uint32_t boundary = forge_find(&f, 8, "utf8");
-    forge_claim(&f, boundary, "ascii-literal", "(ascii)");
+    forge_claim(&f, boundary, "on-boundaries", "(ascii)");
     EXPECT_REFUSAL(&f, boundary, "WITNESS");
-    forge_claim(&f, boundary, "ascii-literal", "(proved)");
+    forge_claim(&f, boundary, "on-boundaries", "(proved)");
     EXPECT_REFUSAL(&f, boundary, "WITNESS");
     forge_close(&f);
 }

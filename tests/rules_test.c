@@ -51,9 +51,7 @@ Test(rules, deleting_a_row_stops_its_optimisation)
 {
     Forge whole = forge_open(program);
     Arena *arena = whole.arena;
-    for (SiteKind kind = 0; kind < SITE_KIND_COUNT; kind++) {
-        if (!whole.rules->by_kind[kind].count)
-            continue;
+    for (SiteKind kind = 0; kind <= SITE_CONSTRUCTION; kind++) {
         const Rule *rule = whole.rules->by_kind[kind].items[0];
         const char *table = arena_printf(arena, "%s-rules", pass_infos[site_kind_infos[kind].pass].text);
         const Forge without = forge_under(arena, edited(arena, table, rule->id, "#"));

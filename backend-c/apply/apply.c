@@ -41,6 +41,7 @@ AppliedPlan plan_apply(Arena *arena, const Plan *plan)
             editor_flush(&application.editors[id.n]);
     }
 
+    apply_loop_copies(&application);
     EACH_FUNCTION (id, program)
         mir_compact(program, program->functions.items[id.n]);
     arena_destroy(application.arena);

@@ -19,6 +19,7 @@ typedef struct {
     MirProgram *program;
     Editor *editors;        /* by FunctionId, of the original functions */
     bool *has_promoted_box; /* by FunctionId */
+    Map loop_tags;          /* from the site of a hoisted or batched check to its Order */
 } Application;
 
 /* The editor's builder, set to emit just before the value. What it emits has no control flow, and is put in
@@ -37,6 +38,9 @@ void apply_alias(Application *application);
 void apply_growth(Application *application);
 void apply_escape(Application *application);
 void apply_strictness(Application *application);
+
+/* After all of those. It compacts the functions that it edits. */
+void apply_loop_copies(Application *application);
 
 /* Ghosts and marks are there for the passes, which are over. */
 void strip_ghosts(Editor *editor);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "evidence/check/gate.h"
-#include "mir/calls.h"
+#include "evidence/record/family.h"
 #include "mir/graph.h"
 #include "rules/preconditions.h"
 
@@ -21,7 +21,8 @@
 
 typedef struct {
     uint32_t line;
-    bool is_cited; /* by another record */
+    bool is_cited;        /* by another record */
+    const Family *family; /* of an element lemma */
 } LemmaUse;
 
 typedef LIST(LemmaUse) LemmaUses;
@@ -40,7 +41,8 @@ typedef struct {
     Subject subject;
     PassSet off;
     const CallGraph *calls;
-    const Graph **graphs;     /* by FunctionId, made when first needed */
+    const Graph **graphs; /* by FunctionId, made when first needed */
+    FamilyIndex *families;
     LemmaUses *lemma_uses;    /* by FunctionId, beside the subject's lemmas */
     Verdict **verdicts;       /* by FunctionId, then ValueId; zero until the record has passed */
     void *states[PASS_COUNT]; /* each pass's own, in `arena` */
@@ -98,7 +100,7 @@ typedef struct {
 extern const PassChecker checks_checker, escape_checker, alias_checker, strictness_checker, growth_checker,
     construction_checker;
 
-/* lemma.c: invariant, entry and exit lemmas. */
+/* lemma.c: invariant, entry, exit and element lemmas. */
 bool check_lemma_statement(Checker *checker, FunctionId function, const Step *lemma);
 bool check_lemma_proofs(Checker *checker, FunctionId function, const Step *lemma);
 

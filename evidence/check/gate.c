@@ -167,10 +167,12 @@ static bool read_lemmas(Gate *g)
         if (!function)
             return checker_refuse(c, REFUSE_ORDER, "the lemma is about no function of the program");
         Step *lemma = read_witness(g, c->arena);
-        if (!lemma || !lemma_checker(lemma)->check_lemma_statement(c, function->id, lemma))
+        if (!lemma)
             return false;
         LIST_PUSH(c->arena, &c->subject.lemmas[function->id.n], lemma);
         LIST_PUSH(c->arena, &c->lemma_uses[function->id.n], (LemmaUse){.line = c->line});
+        if (!lemma_checker(lemma)->check_lemma_statement(c, function->id, lemma))
+            return false;
     }
     c->line = first;
     return true;
@@ -307,6 +309,8 @@ const Plan *gate_check(Arena *arena, const MirProgram *program, const Rules *rul
 
     EACH_FUNCTION (id, program)
         plan.verdicts[id.n] = ARENA_ARRAY(arena, Verdict, mir_function(program, id)->insts.count);
+
+    g.checker.families = family_index_create(arena, program, g.checker.calls, g.checker.graphs);
 
     bool holds = split_lines(&g, bytes, size) && check_header(&g) && read_lemmas(&g);
     EACH_FUNCTION (id, program)

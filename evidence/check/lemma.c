@@ -1,12 +1,12 @@
 /* Checks lemmas. Trusted.
  *
  * A lemma is owed at each moment just before it starts to hold: on an edge into its loop, at a call of its
- * function, at a return from it. Consider the first moment in a run at which some lemma is owed and false.
- * Its proof cites only lemmas that started to hold earlier, so those are true; and they are still true, since
- * a lemma may name only what cannot change until it is owed again. The proof is sound, so there is no such
- * moment. The debts are listed from the program, so none can be left out. */
+ * function, at a return from it, at a write to its family. Consider the first moment in a run at which some
+ * lemma is owed and false. Its proof cites only lemmas that started to hold earlier, so those are true; and
+ * they are still true, since a lemma may name only what cannot change until it is owed again. The proof is
+ * sound, so there is no such moment. The debts are listed from the program, so none can be left out. */
 #include "evidence/check/checker.h"
-#include "evidence/record/claims.h"
+#include "evidence/record/elements.h"
 
 /* An invariant names its header's phis and trip count, and what is fixed before the loop starts. */
 static bool is_fixed_in_loop(const Graph *graph, BlockId header, Atom atom)
@@ -38,10 +38,28 @@ static bool may_name(const Graph *graph, const Step *lemma, Poly e)
     return true;
 }
 
+/* The lemma is the newest of its function. */
+static bool check_element_statement(Checker *checker, const Graph *graph, const Step *lemma)
+{
+    const FunctionId id = graph->function->id;
+    const Family *family = family_can_start_at(graph->function, lemma->value)
+                               ? family_of(checker->families, checker->arena, id, lemma->value, &(int64_t){0})
+                               : NULL;
+    if (!family)
+        return checker_refuse(checker, REFUSE_LEMMA, "not every write of what v%u reads is known",
+                              lemma->value.n);
+    LIST_LAST(&checker->lemma_uses[id.n]).family = family;
+    return element_statement_fits(graph, family, lemma->statement) ||
+           checker_refuse(checker, REFUSE_LEMMA,
+                          "the lemma is no bound on elements by what is fixed while they live");
+}
+
 bool check_lemma_statement(Checker *checker, FunctionId function, const Step *lemma)
 {
     const MirProgram *program = checker->subject.program;
     const Graph *graph = checker_graph(checker, function);
+    if (lemma->kind == STEP_ELEMENT)
+        return check_element_statement(checker, graph, lemma);
     if (lemma->kind != STEP_INVARIANT && lemma->kind != STEP_ENTRY && lemma->kind != STEP_EXIT)
         return checker_refuse(checker, REFUSE_WITNESS, "'%s' is no lemma", step_text(lemma->kind));
     if (lemma->kind == STEP_INVARIANT &&
@@ -60,10 +78,19 @@ bool check_lemma_statement(Checker *checker, FunctionId function, const Step *le
                                      "the lemma is no inequality over what is fixed while it holds");
 }
 
+static Debts debts_of(Checker *checker, FunctionId function, const Step *lemma)
+{
+    const MirProgram *program = checker->subject.program;
+    LIST_EACH (use, &checker->lemma_uses[function.n])
+        if (use->line == checker->line && use->family)
+            return element_debts(checker->scratch, program, checker_graph(checker, function), use->family,
+                                 lemma->statement);
+    return claim_debts(checker->scratch, program, checker->calls, function, lemma);
+}
+
 bool check_lemma_proofs(Checker *checker, FunctionId function, const Step *lemma)
 {
-    const Debts debts =
-        claim_debts(checker->scratch, checker->subject.program, checker->calls, function, lemma);
+    const Debts debts = debts_of(checker, function, lemma);
     if (debts.count != lemma->parts.count)
         return checker_refuse(checker, REFUSE_LEMMA, "the lemma is owed at %u places, and has %u proofs",
                               debts.count, lemma->parts.count);

@@ -12,7 +12,7 @@
  *
  * Lemmas are cited as true. `lemma.c` gives the induction that makes them so. */
 #include "evidence/check/checker.h"
-#include "evidence/record/claims.h"
+#include "evidence/record/elements.h"
 
 #include <string.h>
 
@@ -101,6 +101,15 @@ static Fact cite_exit_lemma(Proof *p, const Step *step)
         return REFUSED(p, REFUSE_CITATION, "v%u calls nothing with exit lemma %u", step->value.n,
                        step->index);
     return cite(p, step, claim_in_caller(p->arena, p->graph, lemma->statement, step->value));
+}
+
+static Fact cite_element_lemma(Proof *p, const Step *step)
+{
+    const Step *lemma = checker_cite_lemma(p->checker, p->function->id, step->index);
+    if (!lemma || lemma->kind != STEP_ELEMENT)
+        return REFUSED(p, REFUSE_CITATION, "lemma %u is not about elements", step->index);
+    const Family *family = p->checker->lemma_uses[p->function->id.n].items[step->index].family;
+    return cite(p, step, element_claim(p->arena, p->graph, family, lemma->statement, step->value));
 }
 
 static Fact cite_row(Proof *p, const Step *step)
@@ -228,6 +237,7 @@ static Fact derive(Proof *p, const Step *step)
     case STEP_PHI: return cite_phi(p, step);
     case STEP_LEMMA: return cite_own_lemma(p, step);
     case STEP_RETURNED: return cite_exit_lemma(p, step);
+    case STEP_HOLDS: return cite_element_lemma(p, step);
     case STEP_SUM: return add_up(p, step);
     case STEP_PRODUCT: return multiply(p, step);
     case STEP_SCALE: return scale(p, step);

@@ -97,7 +97,7 @@ static bool check_advice(Checker *checker, const Record *record, const SiteConte
     if (is_off || witness == STEP_OFF)
         return check_fits(checker, record, is_off && witness == STEP_OFF);
     if (witness == STEP_NO_RULE)
-        return check_fits(checker, record, checker->subject.rules->by_kind[kind].count == 0);
+        return check_fits(checker, record, checker->subject.rules->ruleless[kind] != 0);
     if (witness == STEP_UNMET || witness == STEP_BLOCKED || witness == STEP_CONFLICTS)
         return check_fits(checker, record, is_held_back(checker, record->witness, site));
     return checker_of(site_kind_infos[kind].pass)->check_advice(checker, record, site);

@@ -9,6 +9,10 @@ enum { MAX_GROUNDS = 4 };
 
 const char *reason_lemma(const Renderer *r, const MirFunction *owner, const Step *lemma)
 {
+    if (lemma->kind == STEP_ELEMENT)
+        return arena_printf(r->arena, "%s for every element that is read%s",
+                            name_statement(r->arena, owner, lemma->statement),
+                            reason_at(r, mir_inst(owner, lemma->value)->span));
     const char *statement = name_statement(r->arena, owner, lemma->statement);
     if (lemma->kind == STEP_INVARIANT)
         return arena_printf(r->arena, "%s throughout the loop%s", statement,
@@ -38,9 +42,9 @@ static const char *ground(const Renderer *r, const Step *step)
         return arena_printf(r->arena, "the type of %s", name_of_value(r->arena, r->function, step->value));
     if (step->kind == STEP_FACT && inst->type->kind == MIR_INT && !cited_row(r, step)->statement.is_equation)
         return arena_printf(r->arena, "the value of %s", name_of_value(r->arena, r->function, step->value));
-    if (step->kind != STEP_LEMMA && step->kind != STEP_RETURNED)
+    if (step->kind != STEP_LEMMA && step->kind != STEP_RETURNED && step->kind != STEP_HOLDS)
         return NULL;
-    const FunctionId owner = step->kind == STEP_LEMMA ? r->function->id : inst->callee;
+    const FunctionId owner = step->kind == STEP_RETURNED ? inst->callee : r->function->id;
     return reason_lemma(r, mir_function(r->subject->program, owner),
                         r->subject->lemmas[owner.n].items[step->index]);
 }

@@ -69,6 +69,8 @@ static const char *name_atom(Arena *arena, const Naming *naming, Atom atom)
     }
     case ATOM_OUT: return name_output(arena, function, number);
     case ATOM_ROLE: {
+        if (number == ROLE_R)
+            return "element";
         const char *written = naming->check->site->operands[number - ROLE_A];
         return written ? written
                        : name_of_value(arena, function, naming->check->operands.items[number - ROLE_A]);

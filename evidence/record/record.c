@@ -59,6 +59,8 @@ static Span record_span(const MirFunction *function, const Record *record)
 {
     if (record->value.n)
         return mir_inst(function, record->value)->span;
+    if (record->witness->kind == STEP_ELEMENT)
+        return mir_inst(function, record->witness->value)->span;
     return record->witness->kind == STEP_INVARIANT ? loop_span(function, record->witness->block)
                                                    : function->span;
 }

@@ -1,10 +1,11 @@
 /* Guesses the lemma that a failed goal lacks.
  * Eliminating atoms newest first leaves residues: consequences of the goal's denial over older and older
  * values. The denial of any residue would prove the goal. One whose newest atom is a loop's variable is tried
- * as an invariant, one over parameters as an entry lemma, and one about a call's results as an exit lemma. */
+ * as an invariant, one over parameters as an entry lemma, one about a call's results as an exit lemma, and
+ * one about a load as an element lemma. */
 #include "passes/prover/query.h"
 
-enum { MAX_GUESSES = 8, MAX_GUESSES_WITH_PREMISES = 2, MAX_DOMINATORS_CLIMBED = 24, MAX_CALL_OPERANDS = 16 };
+enum { MAX_GUESSES = 8, MAX_GUESSES_WITH_PREMISES = 2, MAX_DOMINATORS_CLIMBED = 24 };
 
 /* Parameters are oldest of all, and a trip count is just older than its loop's phis. */
 enum { AGE_OF_INPUTS = 1 };
@@ -12,9 +13,9 @@ enum { AGE_OF_INPUTS = 1 };
 typedef struct {
     Query *query;
     const Knowledge *knowledge;
-    FrameSet watched;
+
     uint32_t guesses;
-    ValueId call; /* whose exit lemmas were last tried */
+    ValueId source; /* the call or read that was last guessed about */
 } Abducer;
 
 static uint32_t age_of(const Knowledge *knowledge, Atom atom)
@@ -125,126 +126,6 @@ static bool guess_here(Abducer *a, BlockId header, Poly residue)
     return guess.premise_count && try_here(a, header, guess);
 }
 
-/* The residues that no later one makes stronger: their denials are the weakest guesses. */
-static Facts strongest_residues(Arena *arena, const Facts *residues)
-{
-    Facts strongest = {0};
-    LIST_EACH (residue, residues) {
-        const Fact **same = NULL;
-        LIST_EACH (kept, &strongest)
-            if (same_terms((*kept)->form, (*residue)->form, 1))
-                same = kept;
-        if (!same)
-            LIST_PUSH(arena, &strongest, *residue);
-        else if ((*residue)->form.constant > (*same)->form.constant)
-            *same = *residue;
-    }
-    return strongest;
-}
-
-static Facts project(Abducer *a, Ranking ranking, const void *context)
-{
-    Gathered gathered = gather(a->query, a->watched);
-    add_products(&gathered.system);
-    system_eliminate(&gathered.system, ranking, context);
-    return strongest_residues(a->query->arena, &gathered.system.residues);
-}
-
-/* The call that gave the atom, or none. */
-static ValueId call_behind(const Knowledge *knowledge, Atom atom)
-{
-    const Inst *inst = knowledge_inst(knowledge, atom);
-    if (inst && inst->op == OP_OUTPUT)
-        return inst->operands.items[1];
-    return (ValueId){inst && inst->op == OP_CALL ? atom_number(atom) : 0};
-}
-
-static bool crosses_call(const Abducer *a, Atom atom)
-{
-    return !atom.code || atom_kind(atom) == ATOM_IN || call_behind(a->knowledge, atom).n == a->call.n;
-}
-
-static uint32_t keep_interface(const void *context, Monomial monomial)
-{
-    return !crosses_call(context, monomial.first) || !crosses_call(context, monomial.second);
-}
-
-static Poly bind_interface(Arena *arena, const void *context, Atom atom)
-{
-    const Abducer *a = context;
-    const Inst *inst = knowledge_inst(a->knowledge, atom);
-    if (!crosses_call(a, atom))
-        return POLY_INVALID;
-    return poly_atom(arena, inst ? atom_make(ATOM_OUT, inst->op == OP_OUTPUT ? inst->index : 0) : atom);
-}
-
-static bool try_exit(Abducer *a, Poly guess)
-{
-    const Statement statement = {.conclusion = guess};
-    a->guesses++;
-    return lemma_try(a->query->prover, mir_inst(a->knowledge->function, a->call)->callee,
-                     (Step){.kind = STEP_EXIT, .statement = &statement}, true);
-}
-
-static bool is_named_operand(const Abducer *a, uint32_t index)
-{
-    const Inst *call = mir_inst(a->knowledge->function, a->call);
-    return index < MAX_CALL_OPERANDS &&
-           mir_operand(a->knowledge->function, call, index)->type->kind == MIR_INT &&
-           claim_input(mir_function(a->query->prover->program, call->callee), index).n;
-}
-
-/* `out >= 100` after a call with 100 more likely means `out >= in`, which other calls can use as well. */
-static bool try_exit_over_constants(Abducer *a, Poly guess)
-{
-    Arena *arena = a->query->arena;
-    const Inst *call = mir_inst(a->knowledge->function, a->call);
-    const Wide sign = guess.terms[0].times > 0 ? -1 : 1;
-    for (uint32_t i = 0; i < call->operands.count && guess.count == 1 && !guess.terms[0].of.second.code;
-         i++) {
-        const Poly operand = knowledge_form(arena, a->knowledge, call->operands.items[i]);
-        const Poly general = poly_combine(arena, 1, (Poly){.terms = guess.terms, .count = 1}, sign,
-                                          poly_atom(arena, atom_make(ATOM_IN, i)));
-        if (is_named_operand(a, i) && !operand.count && sign * operand.constant >= guess.constant &&
-            try_exit(a, general))
-            return true;
-    }
-    return false;
-}
-
-/* Projects again, onto the call's operands and results alone. */
-static bool guess_exit(Abducer *a, ValueId call)
-{
-    Query *query = a->query;
-    const Values *operands = &mir_inst(a->knowledge->function, call)->operands;
-    const uint32_t frames = query->frame_count;
-    a->call = call;
-    for (uint32_t i = 0; i < operands->count; i++) {
-        if (!is_named_operand(a, i))
-            continue;
-        Fact *same = knowledge_assume(
-            query->arena, a->knowledge,
-            poly_subtract(query->arena, poly_atom(query->arena, atom_make(ATOM_IN, i)),
-                          claim_value(query->arena, a->knowledge->function, operands->items[i])));
-        same->is_equation = true;
-        query_assume(query, same);
-    }
-    const Facts residues = project(a, keep_interface, a);
-    query->frame_count = frames;
-
-    LIST_EACH (residue, &residues) {
-        const Poly guess =
-            poly_deny(query->arena, poly_substitute(query->arena, (*residue)->form, bind_interface, a));
-        bool names_result = false;
-        POLY_EACH_ATOM (atom, guess)
-            names_result |= atom_kind(*atom) == ATOM_OUT;
-        if (names_result && a->guesses < MAX_GUESSES &&
-            (try_exit_over_constants(a, guess) || try_exit(a, guess)))
-            return true;
-    }
-    return false;
-}
-
 static bool guess_from(Abducer *a, Poly residue)
 {
     const Knowledge *knowledge = a->knowledge;
@@ -252,8 +133,16 @@ static bool guess_from(Abducer *a, Poly residue)
     const ValueId call = call_behind(knowledge, newest);
     if (age_of(knowledge, newest) == AGE_OF_INPUTS)
         return guess_here(a, (BlockId){0}, residue);
-    if (call.n)
-        return call.n != a->call.n && guess_exit(a, call);
+    const bool is_read = atom_kind(newest) == ATOM_VALUE &&
+                         family_can_start_at(knowledge->function, (ValueId){atom_number(newest)});
+    if (call.n || is_read) {
+        const ValueId source = is_read ? (ValueId){atom_number(newest)} : call;
+        if (source.n == a->source.n)
+            return false;
+        a->source = source;
+        a->guesses++;
+        return (is_read ? guess_element_lemma : guess_exit_lemma)(a->query, source);
+    }
     const BlockId block = block_of(knowledge, newest);
     return graph_is_header(knowledge->graph, block) && guess_here(a, block, residue);
 }
@@ -261,11 +150,7 @@ static bool guess_from(Abducer *a, Poly residue)
 bool abduce(Query *query)
 {
     Abducer a = {.query = query, .knowledge = query->knowledge};
-    for (uint32_t i = query->premise_count; i < query->frame_count; i++)
-        if (query->frames[i].assumption)
-            a.watched |= query->frames[i].rests_on;
-
-    const Facts residues = project(&a, newest_first, a.knowledge);
+    const Facts residues = project(query, newest_first, a.knowledge);
     LIST_EACH (residue, &residues)
         if (a.guesses < MAX_GUESSES && query->prover->budget > 0 && guess_from(&a, (*residue)->form))
             return true;

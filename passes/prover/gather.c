@@ -154,7 +154,8 @@ static bool sees_values(const Gatherer *g, Poly e, FrameSet *rests_on)
     POLY_EACH_ATOM (atom, e) {
         FrameSet frames = 0;
         const ValueId after = {atom_number(*atom) + 1};
-        if (!query_sees(g->query, knowledge_inst(g->knowledge, *atom)->block, after, &frames))
+        const Inst *inst = knowledge_inst(g->knowledge, *atom);
+        if (inst && !query_sees(g->query, inst->block, after, &frames))
             return false;
         *rests_on |= frames;
     }
@@ -177,6 +178,19 @@ static void offer_exit_lemmas(Gatherer *g, ValueId call, Want wanted)
     }
 }
 
+static void offer_element_lemmas(Gatherer *g, const KnownFamily *known, Want wanted, FrameSet rests_on)
+{
+    Arena *arena = g->query->arena;
+    const ValueId read = {atom_number(wanted.atom)};
+    LIST_EACH (lemma, &known->lemmas) {
+        const Statement claim =
+            element_claim(arena, g->knowledge->graph, known->family, (*lemma)->statement, read);
+        const Step citation = {.kind = STEP_HOLDS, .value = read, .index = (*lemma)->index};
+        if (sees_values(g, claim.conclusion, &rests_on))
+            offer(g, known_create(arena, g->knowledge, citation, claim), wanted, rests_on);
+    }
+}
+
 static void serve(Gatherer *g, Want wanted)
 {
     const Knowledge *knowledge = g->knowledge;
@@ -186,7 +200,10 @@ static void serve(Gatherer *g, Want wanted)
                              ? (BlockId){number}
                              : mir_inst(knowledge->function, (ValueId){number})->block;
     FrameSet rests_on = 0;
-    query_sees(g->query, home, (ValueId){0}, &rests_on);
+    /* An element lemma may name a value that is computed only after a write. */
+    if (!query_sees(g->query, home, (ValueId){atom_kind(wanted.atom) == ATOM_TRIPS ? 0 : number + 1},
+                    &rests_on))
+        return;
 
     offer_mentions(g, &about->mentions, wanted);
     LIST_EACH (known, knowledge_describe(knowledge, wanted.atom))
@@ -196,7 +213,10 @@ static void serve(Gatherer *g, Want wanted)
         offer_if_seen(g, *known, wanted);
 
     const Inst *inst = knowledge_inst(knowledge, wanted.atom);
-    if (inst && inst->op == OP_PHI && !graph_is_header(knowledge->graph, inst->block))
+    const KnownFamily *family = inst ? knowledge_family(knowledge, (ValueId){number}) : NULL;
+    if (family)
+        offer_element_lemmas(g, family, wanted, rests_on);
+    else if (inst && inst->op == OP_PHI && !graph_is_header(knowledge->graph, inst->block))
         offer_phi(g, inst, wanted);
     else if (inst && (inst->op == OP_CALL || inst->op == OP_OUTPUT))
         offer_exit_lemmas(g, inst->op == OP_CALL ? (ValueId){number} : inst->operands.items[1], wanted);

@@ -13,6 +13,14 @@ AtomKnowledge *knowledge_of_atom(const Knowledge *knowledge, Atom atom)
     return atom_kind(atom) == ATOM_TRIPS ? &knowledge->trips[atom_number(atom)] : NULL;
 }
 
+KnownFamily *knowledge_family(const Knowledge *knowledge, ValueId read)
+{
+    LIST_EACH (known, &knowledge->families)
+        if (family_gives((*known)->family, knowledge->function, read))
+            return *known;
+    return NULL;
+}
+
 const Inst *knowledge_inst(const Knowledge *knowledge, Atom atom)
 {
     return atom_kind(atom) == ATOM_VALUE ? mir_inst(knowledge->function, (ValueId){atom_number(atom)}) : NULL;
@@ -225,13 +233,14 @@ static void read_value(Knowledge *knowledge, ValueId value)
              inst->block, next);
 }
 
-Knowledge *knowledge_create(Arena *arena, const Rules *rules, const MirFunction *function)
+Knowledge *knowledge_create(Arena *arena, const Rules *rules, const Graph *graph)
 {
+    const MirFunction *function = graph->function;
     Knowledge *knowledge = ARENA_NEW(arena, Knowledge);
     *knowledge = (Knowledge){.arena = arena,
                              .rules = rules,
                              .function = function,
-                             .graph = graph_create(arena, function),
+                             .graph = graph,
                              .values = ARENA_ARRAY(arena, AtomKnowledge, function->insts.count),
                              .trips = ARENA_ARRAY(arena, AtomKnowledge, function->blocks.count),
                              .edges = ARENA_ARRAY(arena, Knowns, function->blocks.count)};

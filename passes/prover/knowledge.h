@@ -1,7 +1,7 @@
 /* All that can be cited in one function, indexed by the atoms that it speaks of. */
 #pragma once
 
-#include "evidence/record/claims.h"
+#include "evidence/record/elements.h"
 #include "passes/prover/fact.h"
 
 /* A citation, which is a fact once its premises are proved. */
@@ -29,7 +29,15 @@ typedef struct {
     Knowns description; /* an atom's range, and what facts.tsv says of its instruction */
     Knowns mentions;    /* branches and checks that speak of the atom, in order */
     Knowns lemmas;
+    bool has_no_family;
 } AtomKnowledge;
+
+/* A family, and the read that stands for it in lemmas. */
+typedef struct {
+    const Family *family;
+    ValueId read;
+    Steps lemmas;
+} KnownFamily;
 
 typedef struct {
     Arena *arena;
@@ -40,13 +48,17 @@ typedef struct {
     AtomKnowledge *trips;  /* by BlockId */
     Knowns *edges;         /* by BlockId: what the branch into it tells */
     Steps exit_lemmas;     /* each holds its serial number in `index` */
+    LIST(KnownFamily *) families;
 } Knowledge;
 
-Knowledge *knowledge_create(Arena *arena, const Rules *rules, const MirFunction *function);
+Knowledge *knowledge_create(Arena *arena, const Rules *rules, const Graph *graph);
 
 /* Null for an atom that is not the function's. */
 AtomKnowledge *knowledge_of_atom(const Knowledge *knowledge, Atom atom);
 const Knowns *knowledge_describe(const Knowledge *knowledge, Atom atom);
+
+/* The family that has been found for the read, or null. */
+KnownFamily *knowledge_family(const Knowledge *knowledge, ValueId read);
 
 /* The instruction of a value atom; null for any other. */
 const Inst *knowledge_inst(const Knowledge *knowledge, Atom atom);

@@ -20,7 +20,7 @@ static bool would_run_away(const Prover *prover, FunctionId function, const Step
     LIST_EACH (pending, &prover->pending) {
         const Step *other = (*pending)->witness;
         if ((*pending)->function.n != function.n || other->kind != lemma->kind ||
-            other->block.n != lemma->block.n)
+            other->block.n != lemma->block.n || other->value.n != lemma->value.n)
             continue;
         if (++here == MAX_PENDING_AT_ONE_PLACE ||
             same_terms(other->statement->conclusion, lemma->statement->conclusion, 1))
@@ -59,6 +59,14 @@ static Known *as_known(Knowledge *knowledge, const Step *lemma)
     return known;
 }
 
+/* The list that holds the lemma, if it is one that each use instantiates; else null. */
+static Steps *shelf_of(Knowledge *knowledge, const Step *lemma)
+{
+    if (lemma->kind == STEP_ELEMENT)
+        return &knowledge_family(knowledge, lemma->value)->lemmas;
+    return lemma->kind == STEP_EXIT ? &knowledge->exit_lemmas : NULL;
+}
+
 static Lemma *publish(Prover *prover, FunctionId function, Step witness)
 {
     Knowledge *knowledge = prover->knowledge[function.n];
@@ -69,8 +77,9 @@ static Lemma *publish(Prover *prover, FunctionId function, Step witness)
     Lemma *lemma = ARENA_NEW(prover->own, Lemma);
     *lemma = (Lemma){.function = function, .witness = step_create(prover->arena, witness)};
     LIST_PUSH(prover->own, &prover->lemmas, lemma);
-    if (witness.kind == STEP_EXIT)
-        LIST_PUSH(prover->own, &knowledge->exit_lemmas, lemma->witness);
+    Steps *shelf = shelf_of(knowledge, &witness);
+    if (shelf)
+        LIST_PUSH(prover->own, shelf, lemma->witness);
     else
         lemma->known = as_known(knowledge, lemma->witness);
     if (lemma->known)
@@ -84,8 +93,9 @@ static void withdraw_from(Prover *prover, uint32_t serial)
     while (prover->lemmas.count > serial) {
         const Lemma *lemma = LIST_POP(&prover->lemmas);
         Knowledge *knowledge = prover->knowledge[lemma->function.n];
-        if (lemma->witness->kind == STEP_EXIT)
-            knowledge->exit_lemmas.count--;
+        Steps *shelf = shelf_of(knowledge, lemma->witness);
+        if (shelf)
+            shelf->count--;
         else if (lemma->known)
             file_under_atoms(knowledge, lemma->known, false);
     }
@@ -93,8 +103,13 @@ static void withdraw_from(Prover *prover, uint32_t serial)
 
 static bool pay_debts(Prover *prover, Lemma *lemma, bool may_abduce)
 {
+    const Knowledge *knowledge = prover->knowledge[lemma->function.n];
+    const Step *witness = lemma->witness;
     const Debts debts =
-        claim_debts(prover->scratch, prover->program, prover->calls, lemma->function, lemma->witness);
+        witness->kind == STEP_ELEMENT
+            ? element_debts(prover->scratch, prover->program, knowledge->graph,
+                            knowledge_family(knowledge, witness->value)->family, witness->statement)
+            : claim_debts(prover->scratch, prover->program, prover->calls, lemma->function, witness);
     prover->budget -= debts.count;
     LIST_EACH (debt, &debts) {
         Step *proof = search_prove(prover, debt->function, debt->point, &debt->goal, may_abduce);
@@ -131,9 +146,14 @@ bool lemma_try(Prover *prover, FunctionId function, Step lemma, bool may_abduce)
     return holds;
 }
 
+const Step *prover_lemma(const Prover *prover, uint32_t index)
+{
+    return prover->lemmas.items[index]->witness;
+}
+
 static bool cites_lemma(const Step *step)
 {
-    return step->kind == STEP_LEMMA || step->kind == STEP_RETURNED;
+    return step->kind == STEP_LEMMA || step->kind == STEP_RETURNED || step->kind == STEP_HOLDS;
 }
 
 /* Adds the witness of each lemma that the step is the first to cite. */

@@ -1,9 +1,10 @@
 /* Sets the prover up, gives each check its budget, and says what is known where one cannot be proved. */
 #include "passes/prover/query.h"
 
-enum { STEPS_PER_DEMAND = 40000, MAX_KNOWN_SHOWN = 3, MAX_KNOWN_SCANNED = 64 };
+enum { MEMBERS_PER_INSTRUCTION = 16, MAX_KNOWN_SHOWN = 3, MAX_KNOWN_SCANNED = 64 };
 
-Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rules, const CallGraph *calls)
+Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rules, const CallGraph *calls,
+                      const Graph **graphs)
 {
     Arena *own = arena_create();
     Prover *prover = ARENA_NEW(own, Prover);
@@ -13,9 +14,13 @@ Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rule
                        .program = program,
                        .calls = calls,
                        .knowledge = ARENA_ARRAY(own, Knowledge *, program->functions.count),
+                       .families = family_index_create(own, program, calls, graphs),
+                       .family_allowance = FAMILY_MAX_MEMBERS,
                        .hopeless = {.arena = own}};
-    EACH_FUNCTION (id, program)
-        prover->knowledge[id.n] = knowledge_create(own, rules, mir_function(program, id));
+    EACH_FUNCTION (id, program) {
+        prover->knowledge[id.n] = knowledge_create(own, rules, graphs[id.n]);
+        prover->family_allowance += (int64_t)MEMBERS_PER_INSTRUCTION * mir_function(program, id)->insts.count;
+    }
     EACH_FUNCTION (id, program)
         loops_find_rates(prover, id);
     return prover;

@@ -12,13 +12,22 @@
 
 typedef struct Prover Prover;
 
-Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rules, const CallGraph *calls);
+Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rules, const CallGraph *calls,
+                      const Graph **graphs);
 
 /* A `proved`, `unproved` or `exhausted` witness for a check that makes demands. */
 Step *prover_attempt(Prover *prover, FunctionId function, ValueId check);
 
 /* A proof that the goal, over the function's values, holds whenever control reaches the point; or null. */
 Step *prover_prove(Prover *prover, FunctionId function, ValueId point, const Statement *goal);
+
+/* The same with no new lemma, but inside `given` steps that can be tested before the loop at `place`, or at
+ * the function's entry if that is the first block. */
+Step *prover_prove_given(Prover *prover, FunctionId function, ValueId point, const Statement *goal,
+                         BlockId place);
+
+/* The witness of the lemma that a step cites, until the prover ends. */
+const Step *prover_lemma(const Prover *prover, uint32_t index);
 
 /* Ends the prover. Adds to `lemmas`, by FunctionId, those that the witnesses rest on, and makes each
  * citation name its lemma's place there. */

@@ -15,6 +15,9 @@ struct Prover {
     const CallGraph *calls;
     Knowledge **knowledge; /* by FunctionId */
 
+    FamilyIndex *families;
+    int64_t family_allowance; /* members left to visit, for the whole program */
+
     int64_t budget; /* steps left for the goal in hand */
     uint64_t gatherings;
 
@@ -34,6 +37,8 @@ typedef struct {
 
 enum { MAX_FRAMES = 32 };
 
+enum { STEPS_PER_DEMAND = 40000 };
+
 /* One attempt to reach a contradiction at one point. */
 typedef struct {
     Prover *prover;
@@ -45,6 +50,9 @@ typedef struct {
     uint32_t premise_count; /* the first frames; the goal's denial comes next */
     uint32_t splits;
     bool may_abduce;
+    BlockId guard_place; /* if set, a failure leaves in `guard` what would help if it were tested before this
+                            block */
+    Poly guard;
 } Query;
 
 /* A citation that holds in the query, if it is true. */
@@ -79,12 +87,28 @@ bool add_products(System *system);
 Step *search_prove(Prover *prover, FunctionId function, ValueId point, const Statement *goal,
                    bool may_abduce);
 
+Step *search_query(Query *query, const Statement *goal);
+
+/* guards.c */
+void guess_guard(Query *query);
+
 /* emit.c: the steps that refute the query's last assumption; null if they would be too many. */
 Step *emit_refutation(const Query *query, const Fact *contradiction);
 Step *emit_citation(const Query *query, const Fact *fact);
 
 /* abduce.c: tries to prove a lemma that contradicts the query. */
 bool abduce(Query *query);
+
+/* projection.c: what is left of the goal's denial as the atoms go in this order; of each shape, the
+ * strongest. */
+Facts project(Query *query, Ranking ranking, const void *context);
+
+/* guess_exit.c and guess_element.c: for a residue whose newest atom comes from the call, or from the read. */
+bool guess_exit_lemma(Query *query, ValueId call);
+bool guess_element_lemma(Query *query, ValueId read);
+
+/* The call that gave the atom, or none. */
+ValueId call_behind(const Knowledge *knowledge, Atom atom);
 
 /* lemmas.c: on success the lemma is known from then on. */
 bool lemma_try(Prover *prover, FunctionId function, Step lemma, bool may_abduce);

@@ -131,25 +131,32 @@ static const Fact *refute(Query *query)
         if (join.n)
             return split_join(query, join);
     }
+    if (query->guard_place.n)
+        guess_guard(query);
     if (!query->may_abduce || !abduce(query))
         return NULL;
     const Gathered with_lemma = gather(query, 0);
     return solve(&with_lemma);
 }
 
+Step *search_query(Query *query, const Statement *goal)
+{
+    query->premise_count = goal->premise_count;
+    for (uint32_t i = 0; i <= goal->premise_count; i++) {
+        const Poly assumed =
+            i < goal->premise_count ? goal->premises[i] : poly_deny(query->arena, goal->conclusion);
+        Fact *assumption = knowledge_assume(query->arena, query->knowledge, assumed);
+        if (!assumption)
+            return NULL;
+        query_assume(query, assumption);
+    }
+    const Fact *contradiction = refute(query);
+    return contradiction ? emit_refutation(query, contradiction) : NULL;
+}
+
 Step *search_prove(Prover *prover, FunctionId function, ValueId point, const Statement *goal, bool may_abduce)
 {
     Query query = query_at(prover, function, point);
     query.may_abduce = may_abduce;
-    query.premise_count = goal->premise_count;
-    for (uint32_t i = 0; i <= goal->premise_count; i++) {
-        const Poly assumed =
-            i < goal->premise_count ? goal->premises[i] : poly_deny(query.arena, goal->conclusion);
-        Fact *assumption = knowledge_assume(query.arena, query.knowledge, assumed);
-        if (!assumption)
-            return NULL;
-        query_assume(&query, assumption);
-    }
-    const Fact *contradiction = refute(&query);
-    return contradiction ? emit_refutation(&query, contradiction) : NULL;
+    return search_query(&query, goal);
 }

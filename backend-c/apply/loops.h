@@ -1,0 +1,35 @@
+/* Copies loops, for hoisted and batched checks. It is the last edit, so that each copy has all the others;
+ * until then a check is known by its site, which no edit changes. */
+#pragma once
+
+#include "backend-c/apply/editor.h"
+#include "evidence/check/plan_checks.h"
+
+/* The two versions of a loop. The copy has the same edges in and out as the original, but until it is linked
+ * no block outside knows of them. */
+typedef struct {
+    MirBuilder *builder;
+    BlockId header;
+    uint32_t entry; /* the header's predecessor that leads in */
+    Blocks blocks;
+    Values checks; /* those that the copy is to lose */
+    Map copies;
+} LoopCopy;
+
+/* What is not of the loop is its own copy. */
+ValueId loop_copy_of(const LoopCopy *loop, ValueId value);
+BlockId loop_copy_of_block(const LoopCopy *loop, BlockId block);
+
+/* removed.c */
+void remove_check(MirBuilder *builder, ValueId check);
+
+/* Gives the check a site of its own that leads to the order, and computes a hoisted check's guard. */
+void tag_loop_check(Application *application, Editor *editor, ValueId check, Order order);
+
+/* hoisted.c */
+ValueId emit_guard(MirBuilder *builder, const LoopGuard *guard);
+void demote_values_used_outside(Editor *editor, const LoopCopy *loop);
+void link_hoisted(LoopCopy *loop, ValueId guard);
+
+/* batched.c: `addends` has, for each check, the index of the operand that is not the total. */
+void link_batched(LoopCopy *loop, const uint32_t *addends);

@@ -1,0 +1,104 @@
+/* Guesses what a callee promises of its results, in terms of its operands. */
+#include "passes/prover/query.h"
+
+enum { MAX_GUESSES = 4, MAX_CALL_OPERANDS = 16 };
+
+typedef struct {
+    Query *query;
+    const Knowledge *knowledge;
+    ValueId call;
+    uint32_t guesses;
+} Guesser;
+
+ValueId call_behind(const Knowledge *knowledge, Atom atom)
+{
+    const Inst *inst = knowledge_inst(knowledge, atom);
+    if (inst && inst->op == OP_OUTPUT)
+        return inst->operands.items[1];
+    return (ValueId){inst && inst->op == OP_CALL ? atom_number(atom) : 0};
+}
+
+static bool crosses_call(const Guesser *g, Atom atom)
+{
+    return !atom.code || atom_kind(atom) == ATOM_IN || call_behind(g->knowledge, atom).n == g->call.n;
+}
+
+static uint32_t keep_interface(const void *context, Monomial monomial)
+{
+    return !crosses_call(context, monomial.first) || !crosses_call(context, monomial.second);
+}
+
+static Poly bind_interface(Arena *arena, const void *context, Atom atom)
+{
+    const Guesser *g = context;
+    const Inst *inst = knowledge_inst(g->knowledge, atom);
+    if (!crosses_call(g, atom))
+        return POLY_INVALID;
+    return poly_atom(arena, inst ? atom_make(ATOM_OUT, inst->op == OP_OUTPUT ? inst->index : 0) : atom);
+}
+
+static bool try_exit(Guesser *g, Poly guess)
+{
+    const Statement statement = {.conclusion = guess};
+    g->guesses++;
+    return lemma_try(g->query->prover, mir_inst(g->knowledge->function, g->call)->callee,
+                     (Step){.kind = STEP_EXIT, .statement = &statement}, true);
+}
+
+static bool is_named_operand(const Guesser *g, uint32_t index)
+{
+    const Inst *call = mir_inst(g->knowledge->function, g->call);
+    return index < MAX_CALL_OPERANDS &&
+           mir_operand(g->knowledge->function, call, index)->type->kind == MIR_INT &&
+           claim_input(mir_function(g->query->prover->program, call->callee), index).n;
+}
+
+/* `out >= 100` after a call with 100 more likely means `out >= in`, which other calls can use as well. */
+static bool try_exit_over_constants(Guesser *g, Poly guess)
+{
+    Arena *arena = g->query->arena;
+    const Inst *call = mir_inst(g->knowledge->function, g->call);
+    const Wide sign = guess.terms[0].times > 0 ? -1 : 1;
+    for (uint32_t i = 0; i < call->operands.count && guess.count == 1 && !guess.terms[0].of.second.code;
+         i++) {
+        const Poly operand = knowledge_form(arena, g->knowledge, call->operands.items[i]);
+        const Poly general = poly_combine(arena, 1, (Poly){.terms = guess.terms, .count = 1}, sign,
+                                          poly_atom(arena, atom_make(ATOM_IN, i)));
+        if (is_named_operand(g, i) && !operand.count && sign * operand.constant >= guess.constant &&
+            try_exit(g, general))
+            return true;
+    }
+    return false;
+}
+
+/* Projects again, onto the call's operands and results alone. */
+bool guess_exit_lemma(Query *query, ValueId call)
+{
+    Guesser *g = &(Guesser){.query = query, .knowledge = query->knowledge, .call = call};
+    const Values *operands = &mir_inst(g->knowledge->function, call)->operands;
+    const uint32_t frames = query->frame_count;
+    for (uint32_t i = 0; i < operands->count; i++) {
+        if (!is_named_operand(g, i))
+            continue;
+        Fact *same = knowledge_assume(
+            query->arena, g->knowledge,
+            poly_subtract(query->arena, poly_atom(query->arena, atom_make(ATOM_IN, i)),
+                          claim_value(query->arena, g->knowledge->function, operands->items[i])));
+        same->is_equation = true;
+        query_assume(query, same);
+    }
+    const Facts residues = project(query, keep_interface, g);
+    query->frame_count = frames;
+
+    LIST_EACH (residue, &residues) {
+        const Poly guess =
+            poly_deny(query->arena, poly_substitute(query->arena, (*residue)->form, bind_interface, g));
+        bool names_result = false;
+        POLY_EACH_ATOM (atom, guess)
+            names_result |= atom_kind(*atom) == ATOM_OUT;
+        if (names_result && g->guesses < MAX_GUESSES &&
+            (try_exit_over_constants(g, guess) || try_exit(g, guess)))
+            return true;
+    }
+    return false;
+}
