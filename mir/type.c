@@ -56,7 +56,8 @@ void mir_define_struct(MirTypes *types, MirType *type, MirFields fields)
 {
     uint64_t align = type->align ? type->align : 1;
     type->has_foreign_layout = type->c_type != NULL;
-    type->is_interior |= type->has_foreign_layout;
+    type->is_cell |= type->has_foreign_layout;
+    type->is_interior = type->is_cell;
     type->fields = fields;
     const uint64_t end = place_fields(type, &type->fields, 0, &align);
     define(types, type, end ? round_up(end, align) : 1, align);
@@ -191,7 +192,7 @@ void mir_types_init(MirTypes *types, Arena *arena)
     types->u64 = mir_int_type(types, 64, false);
     types->i64 = mir_int_type(types, 64, true);
     MirType *region = mir_declare_type(types, MIR_ARENA, "Arena");
-    region->is_interior = true;
+    region->is_cell = region->is_interior = true;
     types->region = define(types, region, (uint64_t)4 * WORD, WORD);
     types->raw = define(types, mir_declare_type(types, MIR_RAW, "raw"), WORD, WORD);
     types->code = define(types, mir_declare_type(types, MIR_CODE, "code"), WORD, WORD);

@@ -64,8 +64,8 @@ struct MirType {
     const MirType *tag; /* an enum's: an unsigned integer that counts variants from 0 */
     bool null_niche;    /* the enum is stored as variant 1's only field, which is null for variant 0 */
 
-    /* It may change behind a shared reference, or holds by value something that may. */
-    bool is_interior;
+    bool is_cell;     /* all of it may change behind a shared reference */
+    bool is_interior; /* it is a cell, or holds one by value */
 
     /* It is imported from C, or holds by value something that is. Only the C compiler knows its size, its
      * alignment and its offsets: the numbers here are stand-ins. It is never a value, and never moves. */
@@ -101,7 +101,7 @@ const MirType *mir_array_type(MirTypes *types, const MirType *element, uint64_t 
 
 /* Structs and enums may reach themselves through pointers, so they are made in two steps. Whatever one holds
  * by value must be defined before it is. The layout is C's, and an empty struct takes a byte. Between the
- * steps, a struct may be given a least `align`, `is_interior` or a `c_type`, and an enum its `tag`. */
+ * steps, a struct may be given a least `align`, `is_cell` or a `c_type`, and an enum its `tag`. */
 MirType *mir_declare_type(MirTypes *types, MirKind kind, const char *name);
 void mir_define_struct(MirTypes *types, MirType *type, MirFields fields);
 void mir_define_enum(MirTypes *types, MirType *type, MirVariants variants, bool is_optional);

@@ -5,6 +5,8 @@
 #include "frontend/lower/frame.h"
 #include "frontend/lower/intrinsics.h"
 
+#include <string.h>
+
 /* How many statements and blocks a search for a value's test looks at. */
 enum { MAX_LOOKAHEAD = 64 };
 
@@ -28,13 +30,14 @@ static Frame open_frame(Lowering *l, const Instance *instance)
                          .is_header = ARENA_ARRAY(l->draft->arena, bool, body->blocks.count)};
     for (uint32_t i = 0; i < body->locals.count; i++)
         frame.bindings[i].needs_memory =
-            frame.uses[i].needs_memory || (l->for_debugging && body->locals.items[i]->source);
+            !is_pinned(body->locals.items[i]->place->type) &&
+            (frame.uses[i].needs_memory || (l->for_debugging && body->locals.items[i]->source));
     return frame;
 }
 
 static void assign_parameters(Frame *frame, const Operand *arguments)
 {
-    for (uint32_t i = 0; i < parameter_count(frame->instance); i++)
+    for (uint32_t i = 0; i < frame->instance->parameters.count; i++)
         assign_place(frame, frame->instance->body->locals.items[i]->place, arguments[i], true);
 }
 
@@ -50,26 +53,61 @@ static void inline_call(Lowering *l, const Instance *callee, const Operand *argu
     l->inline_path = outer_path;
 }
 
+/* The body takes the position of its call. That of an index method is inside the brackets. */
+static void inline_at_caller(Lowering *l, const Instance *callee, const Operand *arguments,
+                             Outcomes *outcomes)
+{
+    static const char index_method[] = "elementAt";
+    const bool is_index = strncmp(callee->body->function->name, index_method, sizeof index_method - 1) == 0;
+    MirBuilder *builder = &l->draft->builder;
+    const Span position = is_index && arguments[1].span.file ? arguments[1].span : builder->span;
+    const ValueId first = {builder->function->insts.count};
+    inline_call(l, callee, arguments, outcomes);
+    for (ValueId value = first; value.n < builder->function->insts.count; value.n++)
+        mir_edit(builder, value)->span = position;
+}
+
+static void lower_direct_call(Lowering *l, Instance *callee, Arguments arguments, Outcomes *outcomes)
+{
+    const Function *function = callee->body->function;
+    arguments.may_be_exposed = l->exposers && l->exposers[function->id];
+    if (function->panics_at_caller)
+        inline_at_caller(l, callee, arguments.items, outcomes);
+    else if (!l->for_debugging && is_inlined(l, callee))
+        inline_call(l, callee, arguments.items, outcomes);
+    else
+        add_outcome(l, outcomes, operand_of(l, emit_call(l, callee, &arguments), callee->result));
+}
+
+static bool leaves_nova(const Function *function, const Arguments *arguments)
+{
+    return function->kind == FUNCTION_FOREIGN || function->kind == FUNCTION_RUNTIME ||
+           arguments->items[0].type->is_foreign;
+}
+
 static Outcomes lower_call(Frame *frame, const FlowValue *value)
 {
     Lowering *l = frame->l;
     const Function *function = value->call->function;
     const TypeList types =
         type_list_substitute(l->types, value->call->type_arguments, frame->instance->arguments);
-    const Type *result = type_substitute(l->types, function->result, types);
-    const Operand *arguments = lower_operands(frame, &value->operands);
+    const Type *result = function->kind == FUNCTION_INDIRECT
+                             ? concrete(frame, function->result)
+                             : type_substitute(l->types, function->result, types);
+    const Arguments arguments = {lower_operands(frame, &value->operands), value->operands.count,
+                                 value->call->lendings, .may_be_exposed = l->exposers != NULL};
     Outcomes outcomes = {0};
     if (function->kind == FUNCTION_INTRINSIC) {
-        expand_intrinsic(
-            &(Expansion){l, l->draft, function->intrinsic, arguments, result, value->span, &outcomes});
-        return outcomes;
+        expand_intrinsic(&(Expansion){l, l->draft, function->intrinsic, types, arguments.items,
+                                      arguments.count, result, value->span, &outcomes});
+    } else if (is_direct(function, types)) {
+        lower_direct_call(l, instance_of(l, function, types), arguments, &outcomes);
+    } else {
+        const ValueId call = leaves_nova(function, &arguments)
+                                 ? emit_foreign_call(l, function, &arguments, result)
+                                 : emit_indirect_call(l, function, &arguments, result);
+        add_outcome(l, &outcomes, operand_of(l, call, result));
     }
-    Instance *callee = instance_of(l, function, types);
-    if (!l->for_debugging && is_inlined(l, callee))
-        inline_call(l, callee, arguments, &outcomes);
-    else
-        add_outcome(l, &outcomes,
-                    operand_of(l, emit_call(l, callee, arguments, value->call->lendings), result));
     return outcomes;
 }
 
@@ -163,7 +201,7 @@ static void deliver(Frame *frame, Point after, const FlowPlace *place, Operand v
 {
     if (!place)
         return;
-    const bool is_reference = value.type->kind == TYPE_REFERENCE;
+    const bool is_reference = is_plain_reference(value.type);
     const FlowLocal *result = frame->instance->body->result;
     assign_place(frame, place, value, is_reference && is_passed_next(frame, after, place));
     if (place->base)
@@ -212,6 +250,20 @@ static void lower_index_check(Frame *frame, const FlowStatement *check)
               sequence_length(frame, check->place->base));
 }
 
+static void lower_drop(Frame *frame, const FlowPlace *place)
+{
+    if (is_pinned(place->type) && !place->base)
+        emit_drop_operand(frame->l, &frame->bindings[place->root->id].value);
+    else
+        emit_drop(frame->l, lower_place(frame, place), concrete(frame, place->type));
+}
+
+static void lower_box_free(Frame *frame, const FlowPlace *place)
+{
+    const Operand box = read_place(frame, place);
+    emit_box_free(frame->l, box.value, box.type);
+}
+
 static void lower_statement(Frame *frame, const FlowStatement *statement, Point after)
 {
     Draft *draft = frame->draft;
@@ -222,10 +274,8 @@ static void lower_statement(Frame *frame, const FlowStatement *statement, Point 
     switch (statement->kind) {
     case FLOW_ASSIGN: lower_assignment(frame, statement, after); break;
     case FLOW_CHECK_INDEX: lower_index_check(frame, statement); break;
-    case FLOW_DROP:
-        emit_drop(frame->l, lower_place(frame, statement->place), concrete(frame, statement->place->type));
-        break;
-    case FLOW_FREE_BOX: EMIT(draft, OP_BOX_FREE, NULL, read_place(frame, statement->place).value); break;
+    case FLOW_DROP: lower_drop(frame, statement->place); break;
+    case FLOW_FREE_BOX: lower_box_free(frame, statement->place); break;
     case FLOW_END:
     case FLOW_INSPECT: break;
     }
@@ -286,13 +336,13 @@ void lower_body(Lowering *l, const Instance *instance)
     Frame frame = open_frame(l, instance);
     const Operand *parameters = emit_parameters(l, instance);
     LIST_EACH (ghost, &instance->inputs)
-        if (parameters[ghost->parameter].type->kind != TYPE_REFERENCE)
+        if (!is_plain_reference(parameters[ghost->parameter].type))
             frame.bindings[ghost->parameter].needs_memory = true;
     assign_parameters(&frame, parameters);
 
-    frame.parameters = ARENA_ARRAY(l->draft->arena, Place, parameter_count(instance));
-    for (uint32_t i = 0; i < parameter_count(instance); i++)
-        frame.parameters[i] = parameters[i].type->kind == TYPE_REFERENCE
+    frame.parameters = ARENA_ARRAY(l->draft->arena, Place, instance->parameters.count);
+    for (uint32_t i = 0; i < instance->parameters.count; i++)
+        frame.parameters[i] = is_plain_reference(parameters[i].type)
                                   ? read_place(&frame, instance->body->locals.items[i]->place).referent
                                   : frame.bindings[i].slot;
     learn_inputs(l, instance, frame.parameters);

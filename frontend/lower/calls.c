@@ -44,50 +44,60 @@ void learn_result(Lowering *l, ValueId call, Place place)
     learn_outputs(l, call, GHOST_OF_RESULT, place);
 }
 
+void pass_value(Draft *draft, Values *operands, ValueId value)
+{
+    if (type_of(draft, value)->kind == MIR_SLICE) {
+        LIST_PUSH(draft->arena, operands, emit_extract(draft, value, MIR_DATA));
+        LIST_PUSH(draft->arena, operands, emit_extract(draft, value, MIR_LENGTH));
+    } else {
+        LIST_PUSH(draft->arena, operands, value);
+    }
+}
+
+bool take_back(Lowering *l, const Arguments *arguments, uint32_t index)
+{
+    const Operand *argument = &arguments->items[index];
+    const FlowLending *lending = arguments->lendings ? &arguments->lendings[index] : NULL;
+    if (!is_plain_reference(argument->type))
+        return false;
+    if (arguments->may_be_exposed)
+        place_expose(l->draft, argument->value);
+    if (!argument->type->is_mutable)
+        return false;
+    const bool is_back = lending && lending->place && lending->ends_with_call;
+    (is_back ? place_reload : place_forget)(l->draft, argument->referent);
+    return is_back;
+}
+
 static Values call_operands(Lowering *l, const Instance *callee, const Operand *arguments)
 {
     Draft *draft = l->draft;
     Values operands = {0};
-    for (uint32_t i = 0; i < parameter_count(callee); i++) {
-        const ValueId value = arguments[i].value;
-        if (type_of(draft, value)->kind == MIR_SLICE) {
-            LIST_PUSH(draft->arena, &operands, emit_extract(draft, value, MIR_DATA));
-            LIST_PUSH(draft->arena, &operands, emit_extract(draft, value, MIR_LENGTH));
-        } else {
-            LIST_PUSH(draft->arena, &operands, value);
-        }
-    }
+    for (uint32_t i = 0; i < callee->parameters.count; i++)
+        pass_value(draft, &operands, arguments[i].value);
     LIST_EACH (ghost, &callee->inputs) {
         const Operand *argument = &arguments[ghost->parameter];
         LIST_PUSH(draft->arena, &operands,
-                  argument->type->kind == TYPE_REFERENCE
+                  is_plain_reference(argument->type)
                       ? place_read(draft, ghost_place(draft, argument->referent, ghost))
                       : ghost_in_value(draft, argument->value, ghost));
     }
     return operands;
 }
 
-ValueId emit_call(Lowering *l, Instance *callee, const Operand *arguments, const FlowLending *lendings)
+ValueId emit_call(Lowering *l, Instance *callee, const Arguments *arguments)
 {
     Draft *draft = l->draft;
     declare_instance(l, callee);
     const MirType *result = callee->function->result;
-    const Values operands = call_operands(l, callee, arguments);
+    const Values operands = call_operands(l, callee, arguments->items);
     const ValueId call =
         mir_emit(&draft->builder, (Inst){.op = OP_CALL, .type = result, .callee = callee->function->id},
                  operands.items, operands.count);
 
-    for (uint32_t i = 0; i < parameter_count(callee); i++) {
-        const Operand *argument = &arguments[i];
-        if (argument->type->kind != TYPE_REFERENCE || !argument->type->is_mutable)
-            continue;
-        if (lendings && lendings[i].place && lendings[i].ends_with_call) {
-            place_reload(draft, argument->referent);
-            learn_outputs(l, call, i, argument->referent);
-        } else {
-            place_forget(draft, argument->referent);
-        }
-    }
+    for (uint32_t i = 0; i < callee->parameters.count; i++)
+        if (take_back(l, arguments, i))
+            learn_outputs(l, call, i, arguments->items[i].referent);
 
     /* A small result is put together again from its outputs. A large one waits until it is stored. */
     const bool has_ghosts = callee->outputs.count && callee->outputs.items[0].parameter == GHOST_OF_RESULT;
@@ -96,6 +106,14 @@ ValueId emit_call(Lowering *l, Instance *callee, const Operand *arguments, const
     const Place place = place_spill(draft, call);
     learn_result(l, call, place);
     return place_read(draft, place);
+}
+
+void call_on_place(Lowering *l, Instance *callee, Place place)
+{
+    const Type *type = callee->parameters.items[0];
+    const Operand argument =
+        type->kind == TYPE_BOX ? operand_of(l, place_read(l->draft, place), type) : reference_to(place, type);
+    emit_call(l, callee, &(Arguments){.items = &argument, .count = 1});
 }
 
 static ValueId emit_parameter(Lowering *l, const Instance *instance, uint32_t index)
@@ -107,10 +125,10 @@ static ValueId emit_parameter(Lowering *l, const Instance *instance, uint32_t in
 
 Operand *emit_parameters(Lowering *l, const Instance *instance)
 {
-    Operand *parameters = ARENA_ARRAY(l->draft->arena, Operand, parameter_count(instance));
+    Operand *parameters = ARENA_ARRAY(l->draft->arena, Operand, instance->parameters.count);
     uint32_t next = 0;
-    for (uint32_t i = 0; i < parameter_count(instance); i++) {
-        const Type *type = parameter_type(l, instance, i);
+    for (uint32_t i = 0; i < instance->parameters.count; i++) {
+        const Type *type = instance->parameters.items[i];
         ValueId value = emit_parameter(l, instance, next++);
         if (layout_of(l, type)->kind == MIR_SLICE)
             value = emit_slice(l->draft, value, emit_parameter(l, instance, next++));

@@ -25,8 +25,22 @@ void draft_start(Draft *draft, MirProgram *scratch, MirFunction *function)
         LIST_PUSH(draft->arena, &draft->notes, (PathNotes){0});
 }
 
+static void mark_exposed_paths(Draft *draft)
+{
+    bool *is_exposed = ARENA_ARRAY(draft->arena, bool, draft->builder.function->insts.count);
+    LIST_EACH (start, &draft->exposed)
+        for (ValueId address = *start; !is_exposed[address.n];) {
+            is_exposed[address.n] = true;
+            if (is_inner_address(draft_inst(draft, address)))
+                address = draft_inst(draft, address)->operands.items[0];
+        }
+    LIST_EACH (object, &draft->objects)
+        object->path->is_exposed |= is_exposed[object->address.n];
+}
+
 void draft_finish(Draft *draft, bool keeps_named_slots)
 {
+    mark_exposed_paths(draft);
     promote_variables(draft);
     simplify_function(&draft->builder, keeps_named_slots);
 }
@@ -76,8 +90,18 @@ void name_value(Draft *draft, ValueId value, const char *name)
 
 static bool is_variable(const MirType *type)
 {
+    if (type->kind == MIR_ENUM)
+        return type->size <= MAX_FOLLOWED_ENUM_SIZE && !type->is_interior;
     return mir_is_integral(type) || type->kind == MIR_FLOAT || type->kind == MIR_POINTER ||
-           type->kind == MIR_BOX || (type->kind == MIR_ENUM && type->size <= MAX_FOLLOWED_ENUM_SIZE);
+           type->kind == MIR_BOX || type->kind == MIR_RAW || type->kind == MIR_CODE;
+}
+
+static Place object_at(Draft *draft, ValueId address, Path *path)
+{
+    const Place place = {.address = address, .path = path};
+    if (path)
+        LIST_PUSH(draft->arena, &draft->objects, place);
+    return place;
 }
 
 static Path *add_path(Draft *draft, const MirType *type, const char *name)
@@ -92,7 +116,7 @@ static Path *add_path(Draft *draft, const MirType *type, const char *name)
 /* A path that is refused once is refused ever after, so no access to it is noted. */
 static Path *child_path(Draft *draft, Path *parent, uint32_t step)
 {
-    if (!parent)
+    if (!parent || parent->type->is_cell)
         return NULL;
     Path **link = &parent->first_child;
     for (; *link; link = &(*link)->next_sibling)
@@ -108,6 +132,7 @@ static Path *child_path(Draft *draft, Path *parent, uint32_t step)
         name = arena_printf(draft->types->arena, "%s.%s", name, field->name);
     Path *child = add_path(draft, field ? field->type : parent->type->element, name);
     child->step = step;
+    child->parent = parent;
     child->root = parent->root;
     child->can_be_repointed = parent->can_be_repointed || parent->type->kind == MIR_POINTER;
     return *link = child;
@@ -124,7 +149,7 @@ static void note(Draft *draft, NoteKind kind, Place place, ValueId value)
 
 Place place_at_root(Draft *draft, ValueId address, const char *name)
 {
-    const Place place = {.address = address, .path = add_path(draft, type_of(draft, address)->element, name)};
+    const Place place = object_at(draft, address, add_path(draft, type_of(draft, address)->element, name));
     place_reload(draft, place);
     return place;
 }
@@ -137,7 +162,7 @@ Place place_slot(Draft *draft, const MirType *type, const char *name)
     const ValueId slot =
         emit_leaf(draft, (Inst){.op = OP_SLOT, .type = mir_pointer_type(draft->types, type), .name = name});
     draft->builder.block = block;
-    return (Place){.address = slot, .path = add_path(draft, type, name)};
+    return object_at(draft, slot, add_path(draft, type, name));
 }
 
 Place place_field(Draft *draft, Place whole, uint32_t field)
@@ -173,10 +198,9 @@ Place place_behind(Draft *draft, ValueId pointer)
 
 Place place_target(Draft *draft, Place holder)
 {
-    Place target = place_behind(draft, place_read(draft, holder));
-    if (!holder.in_enum)
-        target.path = child_path(draft, holder.path, STEP_TARGET);
-    return target;
+    const Place target = place_behind(draft, place_read(draft, holder));
+    return holder.in_enum ? target
+                          : object_at(draft, target.address, child_path(draft, holder.path, STEP_TARGET));
 }
 
 ValueId emit_first(Draft *draft, Place array)
@@ -257,6 +281,11 @@ void place_forget(Draft *draft, Place place)
     note(draft, NOTE_FORGET, place, (ValueId){0});
 }
 
+void place_expose(Draft *draft, ValueId address)
+{
+    LIST_PUSH(draft->arena, &draft->exposed, address);
+}
+
 void go_to(Draft *draft, Label *label)
 {
     if (!is_reachable(draft))
@@ -297,6 +326,14 @@ void branch_if(Draft *draft, ValueId condition, Label *target)
     Label onward = {0};
     branch_to(draft, condition, target, &onward);
     place_label(draft, &onward);
+}
+
+void panic_unless(Draft *draft, ValueId condition, PanicReason reason)
+{
+    Label holds = {0};
+    branch_if(draft, condition, &holds);
+    end_with(draft, (Inst){.op = OP_PANIC, .reason = reason}, NULL, 0);
+    place_label(draft, &holds);
 }
 
 ValueId emit_foldable_test(Draft *draft, ValueId value, Wide constant)

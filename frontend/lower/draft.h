@@ -7,7 +7,8 @@
  *
  * What is known of a path stays true because of the borrow check. Memory changes only through the path
  * itself, or through a mutable reference. Whoever lets such a reference go its own way forgets the path; and
- * the program does not read the path again until that reference is dead. */
+ * the program does not read the path again until that reference is dead. The borrow check says nothing of two
+ * things, so they are never followed: the inside of a cell, and an object that a raw pointer may reach. */
 #pragma once
 
 #include "mir/build.h"
@@ -20,10 +21,11 @@ struct Path {
     const MirType *type;
     const char *name; /* null below a temporary */
     uint32_t step;    /* from its parent: a field, or STEP_TARGET through a pointer or a box */
-    Path *root, *first_child, *next_sibling;
+    Path *root, *parent, *first_child, *next_sibling;
     uint32_t descendants;  /* of a root */
     uint32_t variable;     /* counts from 1; 0 if it is none */
     bool can_be_repointed; /* it lies beyond a reference that an assignment may change */
+    bool is_exposed;       /* it, and all that lies beneath it, is followed nowhere in the function */
 };
 
 typedef struct {
@@ -55,6 +57,8 @@ typedef struct {
     MirTypes *types;
     LIST(PathNotes) notes; /* by BlockId */
     uint32_t variable_count;
+    LIST(Place) objects; /* each root, and each target of a pointer or box, as often as it is named */
+    Values exposed;      /* addresses */
 } Draft;
 
 /* `scratch` is a program that shares the real one's types, and whose arena is thrown away. */
@@ -129,6 +133,9 @@ void place_reload(Draft *draft, Place place);
 
 void place_forget(Draft *draft, Place place);
 
+/* A raw pointer may reach the whole of the object that the address lies in. */
+void place_expose(Draft *draft, ValueId address);
+
 /* Control. */
 
 /* A point that code goes to. A zeroed one has not been reached. */
@@ -152,6 +159,8 @@ void branch_unless(Draft *draft, ValueId condition, Label *otherwise);
 
 /* Goes on where it does not. */
 void branch_if(Draft *draft, ValueId condition, Label *target);
+
+void panic_unless(Draft *draft, ValueId condition, PanicReason reason);
 
 /* Whether a tag or a flag is `constant`. The source states no such test, so its branch may be folded away. */
 ValueId emit_foldable_test(Draft *draft, ValueId value, Wide constant);

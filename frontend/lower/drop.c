@@ -63,7 +63,7 @@ static uint32_t inline_cost(Lowering *l, const Type *type)
 static bool is_spelled_out(Lowering *l, const Type *type)
 {
     if (type->kind == TYPE_BOX || type->kind == TYPE_VECTOR)
-        return !type->element->needs_drop;
+        return is_erased(type) || !type->element->needs_drop;
     return inline_cost(l, type) <= MAX_INLINE_COST;
 }
 
@@ -85,18 +85,10 @@ static bool leads_to_tail(const Lowering *l, const Type *type, Tail *tail)
     return false;
 }
 
-static void call_with(Lowering *l, Instance *callee, Place place, const Type *type)
-{
-    const Operand argument = type->kind == TYPE_BOX
-                                 ? operand_of(l, place_read(l->draft, place), type)
-                                 : reference_to(place, type_reference(l->types, type, true));
-    emit_call(l, callee, &argument, NULL);
-}
-
 static void destroy_struct(Lowering *l, Place place, const Type *type, Tail *tail)
 {
     if (type->nominal->drop)
-        call_with(l, instance_of(l, type->nominal->drop, type->arguments), place, type);
+        call_on_place(l, instance_of(l, type->nominal->drop, type->arguments), place);
     const TypeList fields = destroyed_members(l, type, 0);
     for (uint32_t i = 0; i < fields.count; i++)
         if (fields.items[i]->needs_drop)
@@ -146,9 +138,13 @@ static void destroy_vector(Lowering *l, Place place, const Type *type)
 static void destroy_box(Lowering *l, Place place, const Type *type, Tail *tail)
 {
     const ValueId box = place_read(l->draft, place);
+    if (is_erased(type)) {
+        emit_erased_drop(l, box, type);
+        return;
+    }
     destroy(l, place_behind(l->draft, box), type->element, tail);
     if (is_reachable(l->draft))
-        EMIT(l->draft, OP_BOX_FREE, NULL, box);
+        emit_box_free(l, box, type);
 }
 
 static void spell_out(Lowering *l, Place place, const Type *type, Tail *tail)
@@ -173,7 +169,7 @@ static void destroy(Lowering *l, Place place, const Type *type, Tail *tail)
         return;
     if (tail && type == tail->box) {
         const ValueId next = place_read(draft, place);
-        EMIT(draft, OP_BOX_FREE, NULL, place_read(draft, tail->current));
+        emit_box_free(l, place_read(draft, tail->current), type);
         place_write(draft, tail->current, next);
         go_to(draft, &tail->top);
     } else if (tail && leads_to_tail(l, type, tail)) {
@@ -181,7 +177,7 @@ static void destroy(Lowering *l, Place place, const Type *type, Tail *tail)
     } else if (is_spelled_out(l, type)) {
         spell_out(l, place, type, NULL);
     } else {
-        call_with(l, destructor_of(l, type), place, type);
+        call_on_place(l, destructor_of(l, type), place);
     }
 }
 
@@ -194,10 +190,19 @@ void emit_drop(Lowering *l, Place place, const Type *type)
         destroy(l, place, type, NULL);
 }
 
+/* A pinned struct that has not reached its box does not exist yet, so only its fields are destroyed. */
+void emit_drop_operand(Lowering *l, const Operand *operand)
+{
+    if (!is_pinned(operand->type) && operand->type->needs_drop)
+        emit_drop(l, place_spill(l->draft, operand->value), operand->type);
+    for (uint32_t i = 0; operand->fields && i < operand->type->nominal->fields.count; i++)
+        emit_drop_operand(l, &operand->fields[i]);
+}
+
 void lower_destructor(Lowering *l, const Instance *instance)
 {
     Draft *draft = l->draft;
-    const Type *type = instance->destroyed;
+    const Type *type = instance->subject;
     const Operand *parameter = emit_parameters(l, instance);
     if (type->kind == TYPE_BOX) {
         Tail tail = {.box = type, .current = place_spill(draft, parameter->value)};

@@ -1,5 +1,6 @@
-/* Decides which functions are lowered in place of their calls: the small ones that call only others of their
- * kind. Then accessors hide no facts, and one careless caller does not spoil a helper for the rest.
+/* Decides which functions are lowered in place of their calls: the small ones whose direct calls are all to
+ * others of their kind. Then accessors hide no facts, and one careless caller does not spoil a helper for the
+ * rest.
  *
  * A function is weighed together with all that it calls, and each call weighs something, so a recursive one
  * is always too heavy. The weighing stops at the limit, and takes constant time. */
@@ -31,6 +32,10 @@ static bool call_fits(Scales *scales, const Instance *caller, const FlowCall *ca
     }
     scales->weight++;
     const TypeList arguments = type_list_substitute(l->types, call->type_arguments, caller->arguments);
+    if (!is_direct(call->function, arguments)) {
+        scales->weight += call->function->parameter_count;
+        return true;
+    }
     return within_limits(scales) && fits(scales, instance_of(l, call->function, arguments));
 }
 
@@ -44,10 +49,13 @@ static uint32_t value_weight(const FlowValue *value)
     case VALUE_CAPACITY:
     case VALUE_NOT:
     case VALUE_WIDEN:
+    case VALUE_CAST:
+    case VALUE_FUNCTION:
     case VALUE_CALL: return 0;
     case VALUE_NEGATE:
     case VALUE_BINARY:
     case VALUE_INCREMENT:
+    case VALUE_ERASE:
     case VALUE_VARIANT:
     case VALUE_REPEAT: return 1;
     case VALUE_SLICE: return SLICE_WEIGHT;

@@ -1,5 +1,5 @@
 /* Finds the instances of functions, and gives each its name, its MIR signature and its ghosts. They are
- * numbered as calls to them are met, starting from `main`, so the order of the files has no part in it. */
+ * numbered as calls to them are met, starting from `main` and the exports. */
 #include "frontend/lower/lowering.h"
 
 #include "base/text.h"
@@ -20,6 +20,12 @@ static const char *instance_name(const Lowering *l, const Function *function, Ty
     return text_string(&name);
 }
 
+bool is_direct(const Function *function, TypeList arguments)
+{
+    return function->kind == FUNCTION_DEFINED ||
+           (function->kind == FUNCTION_REQUIRED && arguments.items[0]->kind != TYPE_DYN);
+}
+
 Instance *instance_of(Lowering *l, const Function *function, TypeList arguments)
 {
     if (function->kind == FUNCTION_REQUIRED)
@@ -36,7 +42,11 @@ Instance *instance_of(Lowering *l, const Function *function, TypeList arguments)
         instance = ARENA_NEW(l->arena, Instance);
         *instance = (Instance){.body = l->checked->bodies[function->id],
                                .arguments = arguments,
-                               .name = instance_name(l, function, arguments)};
+                               .name = instance_name(l, function, arguments),
+                               .result = type_substitute(l->types, function->result, arguments)};
+        for (uint32_t i = 0; i < function->parameter_count; i++)
+            LIST_PUSH(l->arena, &instance->parameters,
+                      type_substitute(l->types, function->locals.items[i]->type, arguments));
         map_put(&l->instances, key, key_size, instance);
     }
     return instance;
@@ -48,25 +58,15 @@ Instance *destructor_of(Lowering *l, const Type *type)
     if (!instance) {
         instance = ARENA_NEW(l->arena, Instance);
         *instance =
-            (Instance){.destroyed = type,
+            (Instance){.kind = INSTANCE_DESTRUCTOR,
+                       .subject = type,
+                       .result = type_primitive(l->types, PRIMITIVE_VOID),
                        .name = arena_printf(l->program->arena, "drop<%s>", type_text(l->arena, type))};
+        LIST_PUSH(l->arena, &instance->parameters,
+                  type->kind == TYPE_BOX ? type : type_reference(l->types, type, true));
         map_put(&l->destructors, &type->id, sizeof type->id, instance);
     }
     return instance;
-}
-
-uint32_t parameter_count(const Instance *instance)
-{
-    return instance->body ? instance->body->function->parameter_count : 1;
-}
-
-const Type *parameter_type(const Lowering *l, const Instance *instance, uint32_t index)
-{
-    if (instance->body)
-        return type_substitute(l->types, instance->body->locals.items[index]->place->type,
-                               instance->arguments);
-    return instance->destroyed->kind == TYPE_BOX ? instance->destroyed
-                                                 : type_reference(l->types, instance->destroyed, true);
 }
 
 /* The text of a long type is cut short, so two instances may read alike. */
@@ -87,7 +87,7 @@ static void add_parameter(Lowering *l, MirFunction *function, const char *name, 
     const Access lent = type->is_mutable ? ACCESS_EXCLUSIVE : ACCESS_SHARED;
     if (layout->kind != MIR_SLICE) {
         LIST_PUSH(arena, &function->params,
-                  (MirParam){name, layout, type->kind == TYPE_REFERENCE ? lent : ACCESS_OWNED});
+                  (MirParam){name, layout, is_plain_reference(type) ? lent : ACCESS_OWNED});
         return;
     }
     LIST_PUSH(arena, &function->params, (MirParam){name, layout->fields.items[MIR_DATA].type, lent});
@@ -99,7 +99,7 @@ static void add_ghosts(Lowering *l, Ghosts *ghosts, Ghost ghost, const MirType *
 {
     if (type->kind == MIR_INT && ghosts->count < MAX_GHOSTS)
         LIST_PUSH(l->arena, ghosts, ghost);
-    if (ghost.depth == MAX_GHOST_DEPTH)
+    if (ghost.depth == MAX_GHOST_DEPTH || type->is_cell)
         return;
     ghost.depth++;
     for (uint32_t i = 0; i < type->fields.count && i < MAX_GHOST_FIELDS && ghosts->count < MAX_GHOSTS; i++) {
@@ -115,19 +115,26 @@ static void find_ghosts(Lowering *l, Instance *instance)
     const MirType *result = instance->function->result;
     if (result->kind != MIR_INT)
         add_ghosts(l, &instance->outputs, (Ghost){.parameter = GHOST_OF_RESULT}, result);
-    for (uint32_t i = 0; i < parameter_count(instance); i++) {
-        const Type *type = parameter_type(l, instance, i);
+    for (uint32_t i = 0; i < instance->parameters.count; i++) {
+        const Type *type = instance->parameters.items[i];
         const MirType *layout = layout_of(l, type);
         const Ghost ghost = {.parameter = i};
         if (layout->kind == MIR_STRUCT || layout->kind == MIR_VECTOR)
             add_ghosts(l, &instance->inputs, ghost, layout);
-        if (type->kind == TYPE_REFERENCE)
+        if (is_plain_reference(type))
             add_ghosts(l, &instance->inputs, ghost, layout->element);
-        if (type->kind == TYPE_REFERENCE && type->is_mutable)
+        if (is_plain_reference(type) && type->is_mutable)
             add_ghosts(l, &instance->outputs, ghost, layout->element);
     }
     instance->function->ghost_inputs = instance->inputs.count;
     instance->function->ghost_outputs = instance->outputs.count;
+}
+
+static const char *parameter_name(const Lowering *l, const Instance *instance, uint32_t index)
+{
+    if (instance->kind == INSTANCE_ENTRY)
+        return arena_printf(l->program->arena, "argument%u", index);
+    return instance->body ? instance->body->function->locals.items[index]->name : "value";
 }
 
 void declare_instance(Lowering *l, Instance *instance)
@@ -139,12 +146,10 @@ void declare_instance(Lowering *l, Instance *instance)
         mir_add_function(l->program, unique_name(l, instance->name), body ? body->function->span : (Span){0});
     instance->function = function;
     LIST_PUSH(l->arena, &l->called, instance);
-    for (uint32_t i = 0; i < parameter_count(instance); i++)
-        add_parameter(l, function, body ? body->function->locals.items[i]->name : "value",
-                      parameter_type(l, instance, i));
-    if (body) {
-        function->result =
-            layout_of(l, type_substitute(l->types, body->function->result, instance->arguments));
+    for (uint32_t i = 0; i < instance->parameters.count; i++)
+        add_parameter(l, function, parameter_name(l, instance, i), instance->parameters.items[i]);
+    function->result = layout_of(l, instance->result);
+    function->has_unknown_callers = instance->kind == INSTANCE_ENTRY;
+    if (body)
         find_ghosts(l, instance);
-    }
 }

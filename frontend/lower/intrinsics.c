@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define X(name, owner, signature) OWNER_##owner,
-static const IntrinsicOwner owners[] = {INTRINSICS(X)};
+static const IntrinsicOwner owners[] = {INTRINSICS(X) SYSTEM_INTRINSICS(X)};
 #undef X
 
 bool manages_memory(Intrinsic intrinsic)
@@ -23,19 +23,41 @@ void give_variant(const Expansion *e, uint32_t variant, ValueId payload_or_none)
     give(e, emit_variant(e->draft, layout_of(e->l, e->result), variant, payload_or_none));
 }
 
+void give_ok_or_failure(const Expansion *e, ValueId payload, Label *failed, const Operand *unstored)
+{
+    give_variant(e, VARIANT_OK, payload);
+    place_label(e->draft, failed);
+    if (unstored)
+        emit_drop_operand(e->l, unstored);
+    const MirType *error = layout_of(e->l, LIST_LAST(&e->result->arguments));
+    give_variant(e, VARIANT_ERR, emit_variant(e->draft, error, 0, (ValueId){0}));
+}
+
 static ValueId argument(const Expansion *e, uint32_t index)
 {
     return e->arguments[index].value;
 }
 
-static void give_unary(const Expansion *e, Op op, uint32_t index)
+/* One instruction, whose operands are the arguments and then `extra`, unless that is none. */
+static void give_inst(const Expansion *e, Inst inst, ValueId extra)
 {
-    give(e, EMIT(e->draft, op, layout_of(e->l, e->result), argument(e, index)));
+    Values operands = {0};
+    for (uint32_t i = 0; i < e->argument_count; i++)
+        LIST_PUSH(e->draft->arena, &operands, argument(e, i));
+    if (extra.n)
+        LIST_PUSH(e->draft->arena, &operands, extra);
+    inst.type = layout_of(e->l, e->result);
+    give(e, mir_emit(&e->draft->builder, inst, operands.items, operands.count));
 }
 
-static void give_binary(const Expansion *e, Op op)
+static void give_op(const Expansion *e, Op op)
 {
-    give(e, EMIT(e->draft, op, layout_of(e->l, e->result), argument(e, 0), argument(e, 1)));
+    give_inst(e, (Inst){.op = op}, (ValueId){0});
+}
+
+static void give_runtime(const Expansion *e, RuntimeCall call, ValueId extra)
+{
+    give_inst(e, (Inst){.op = OP_RUNTIME, .runtime = call}, extra);
 }
 
 typedef struct {
@@ -201,42 +223,42 @@ void expand_intrinsic(const Expansion *e)
     case INTRINSIC_WRITE_NEWLINE: expand_write(e, RUNTIME_WRITE_BYTES, true); break;
     case INTRINSIC_WRITE_ERROR: expand_write(e, RUNTIME_WRITE_ERROR, false); break;
     case INTRINSIC_WRITE_ERROR_LINE: expand_write(e, RUNTIME_WRITE_ERROR, true); break;
-    case INTRINSIC_FLUSH: give_after(e, (Inst){.op = OP_RUNTIME, .runtime = RUNTIME_FLUSH}, NULL, 0); break;
+    case INTRINSIC_FLUSH: give_runtime(e, RUNTIME_FLUSH, (ValueId){0}); break;
 
     case INTRINSIC_TRUNCATE: expand_truncate(e); break;
     case INTRINSIC_CHECKED_TRUNCATE: expand_checked_truncate(e); break;
     case INTRINSIC_SATURATING_TRUNCATE: expand_saturating_truncate(e); break;
-    case INTRINSIC_ROUND: give_unary(e, OP_TO_FLOAT, 0); break;
+    case INTRINSIC_ROUND: give_op(e, OP_TO_FLOAT); break;
 
-    case INTRINSIC_WRAPPING_ADD: give_binary(e, OP_WRAP_ADD); break;
-    case INTRINSIC_WRAPPING_SUB: give_binary(e, OP_WRAP_SUB); break;
-    case INTRINSIC_WRAPPING_MUL: give_binary(e, OP_WRAP_MUL); break;
+    case INTRINSIC_WRAPPING_ADD: give_op(e, OP_WRAP_ADD); break;
+    case INTRINSIC_WRAPPING_SUB: give_op(e, OP_WRAP_SUB); break;
+    case INTRINSIC_WRAPPING_MUL: give_op(e, OP_WRAP_MUL); break;
     case INTRINSIC_CHECKED_ADD: expand_checked(e, OP_ADD_OVERFLOWS, OP_ADD); break;
     case INTRINSIC_CHECKED_SUB: expand_checked(e, OP_SUB_OVERFLOWS, OP_SUB); break;
     case INTRINSIC_CHECKED_MUL: expand_checked(e, OP_MUL_OVERFLOWS, OP_MUL); break;
     case INTRINSIC_SATURATING_ADD: expand_saturating(e, OP_ADD_OVERFLOWS, OP_ADD); break;
     case INTRINSIC_SATURATING_SUB: expand_saturating(e, OP_SUB_OVERFLOWS, OP_SUB); break;
     case INTRINSIC_SATURATING_MUL: expand_saturating(e, OP_MUL_OVERFLOWS, OP_MUL); break;
-    case INTRINSIC_INTEGER_MIN: give_binary(e, OP_MIN); break;
-    case INTRINSIC_INTEGER_MAX: give_binary(e, OP_MAX); break;
+    case INTRINSIC_INTEGER_MIN: give_op(e, OP_MIN); break;
+    case INTRINSIC_INTEGER_MAX: give_op(e, OP_MAX); break;
     case INTRINSIC_INTEGER_ABS: expand_integer_abs(e); break;
 
-    case INTRINSIC_FLOAT_SQRT: give_unary(e, OP_FSQRT, 0); break;
-    case INTRINSIC_FLOAT_ABS: give_unary(e, OP_FABS, 0); break;
-    case INTRINSIC_FLOAT_FLOOR: give_unary(e, OP_FFLOOR, 0); break;
-    case INTRINSIC_FLOAT_CEIL: give_unary(e, OP_FCEIL, 0); break;
-    case INTRINSIC_FLOAT_MIN: give_binary(e, OP_FMIN); break;
-    case INTRINSIC_FLOAT_MAX: give_binary(e, OP_FMAX); break;
+    case INTRINSIC_FLOAT_SQRT: give_op(e, OP_FSQRT); break;
+    case INTRINSIC_FLOAT_ABS: give_op(e, OP_FABS); break;
+    case INTRINSIC_FLOAT_FLOOR: give_op(e, OP_FFLOOR); break;
+    case INTRINSIC_FLOAT_CEIL: give_op(e, OP_FCEIL); break;
+    case INTRINSIC_FLOAT_MIN: give_op(e, OP_FMIN); break;
+    case INTRINSIC_FLOAT_MAX: give_op(e, OP_FMAX); break;
     case INTRINSIC_FLOAT_BITS:
-    case INTRINSIC_FLOAT_FROM_BITS: give_unary(e, OP_BITS, 0); break;
+    case INTRINSIC_FLOAT_FROM_BITS: give_op(e, OP_BITS); break;
 
     case INTRINSIC_BOX_CREATE: expand_box_create(e, &e->arguments[0]); break;
     case INTRINSIC_BOX_CREATE_IN: expand_box_create(e, &e->arguments[1]); break;
 
-    case INTRINSIC_ARENA_CREATE: give_unary(e, OP_ARENA_CREATE, 1); break;
+    case INTRINSIC_ARENA_CREATE: expand_arena_create(e); break;
     case INTRINSIC_ARENA_ALLOC: expand_arena_alloc(e); break;
     case INTRINSIC_ARENA_ALLOC_ARRAY: expand_arena_alloc_array(e); break;
-    case INTRINSIC_ARENA_RESET: give_after(e, (Inst){.op = OP_ARENA_RESET}, &e->arguments->value, 1); break;
+    case INTRINSIC_ARENA_RESET: give_op(e, OP_ARENA_RESET); break;
 
     case INTRINSIC_SLICE_COPY_FROM: expand_copy_from(e); break;
     case INTRINSIC_SLICE_FILL: expand_fill(e); break;
@@ -265,5 +287,43 @@ void expand_intrinsic(const Expansion *e)
     case INTRINSIC_VECTOR_INSERT: expand_insert(e); break;
     case INTRINSIC_STRING_FROM: expand_string_from(e); break;
     case INTRINSIC_STRING_APPEND_NUMBER: expand_append_number(e); break;
+
+    case INTRINSIC_FAIL_AFTER: give_runtime(e, RUNTIME_FAIL_AFTER, (ValueId){0}); break;
+    case INTRINSIC_FAIL_RESET:
+        give_runtime(e, RUNTIME_FAIL_AFTER, mir_const(&e->draft->builder, e->draft->types->u64, UINT64_MAX));
+        break;
+    case INTRINSIC_IS_FAILING: give(e, emit_is_failing(e)); break;
+    case INTRINSIC_RAW_ALLOCATE: give_runtime(e, RUNTIME_RAW_ALLOCATE, emit_is_failing(e)); break;
+    case INTRINSIC_RAW_RESIZE: give_runtime(e, RUNTIME_RAW_RESIZE, emit_is_failing(e)); break;
+    case INTRINSIC_RAW_FREE: give_runtime(e, RUNTIME_RAW_FREE, (ValueId){0}); break;
+    case INTRINSIC_SIZE_OF: give(e, emit_block_size(e->l, e->types.items[0])); break;
+    case INTRINSIC_ALIGN_OF: give(e, emit_alignment(e->l, e->types.items[0])); break;
+    case INTRINSIC_FORGET: give(e, (ValueId){0}); break;
+
+    case INTRINSIC_POINTER_IS_NULL: expand_pointer_is_null(e); break;
+    case INTRINSIC_POINTER_ADD:
+    case INTRINSIC_POINTER_OFFSET: expand_pointer_step(e, OP_WRAP_ADD); break;
+    case INTRINSIC_POINTER_SUB: expand_pointer_step(e, OP_WRAP_SUB); break;
+    case INTRINSIC_POINTER_READ:
+    case INTRINSIC_RAW_READ: give(e, place_read(e->draft, pointee_place(e))); break;
+    case INTRINSIC_POINTER_WRITE:
+    case INTRINSIC_RAW_WRITE: expand_pointer_write(e); break;
+    case INTRINSIC_RAW_DROP: expand_raw_drop(e); break;
+    case INTRINSIC_POINTER_READ_VOLATILE: give_op(e, OP_VOLATILE_LOAD); break;
+    case INTRINSIC_POINTER_WRITE_VOLATILE: give_op(e, OP_VOLATILE_STORE); break;
+
+    case INTRINSIC_PTR_TO_BORROW:
+    case INTRINSIC_PTR_TO_BORROW_MUT:
+    case INTRINSIC_BOX_FROM_RAW: give_op(e, OP_FROM_RAW); break;
+    case INTRINSIC_BOX_INTO_RAW: give_op(e, OP_EXPOSE); break;
+    case INTRINSIC_SLICE_FROM_RAW:
+    case INTRINSIC_SLICE_MUT_FROM_RAW: expand_slice_from_raw(e); break;
+    case INTRINSIC_DATA_POINTER: expand_data_pointer(e); break;
+
+    case INTRINSIC_ATOMIC_LOAD: give_op(e, OP_ATOMIC_LOAD); break;
+    case INTRINSIC_ATOMIC_STORE: give_op(e, OP_ATOMIC_STORE); break;
+    case INTRINSIC_ATOMIC_SWAP: give_op(e, OP_ATOMIC_SWAP); break;
+    case INTRINSIC_ATOMIC_ADD: give_op(e, OP_ATOMIC_ADD); break;
+    case INTRINSIC_ATOMIC_COMPARE_EXCHANGE: give_op(e, OP_ATOMIC_COMPARE_EXCHANGE); break;
     }
 }

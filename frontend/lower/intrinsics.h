@@ -7,7 +7,9 @@ typedef struct {
     Lowering *l;
     Draft *draft;
     Intrinsic intrinsic;
+    TypeList types; /* its type arguments */
     const Operand *arguments;
+    uint32_t argument_count;
     const Type *result;
     Span span;
     Outcomes *outcomes;
@@ -23,6 +25,14 @@ bool manages_memory(Intrinsic intrinsic);
 void give(const Expansion *e, ValueId value);
 void give_variant(const Expansion *e, uint32_t variant, ValueId payload_or_none);
 
+/* Adds the outcome for `Ok`, and then the one for `failed`, where `unstored`, unless null, is destroyed. */
+void give_ok_or_failure(const Expansion *e, ValueId payload, Label *failed, const Operand *unstored);
+
+static inline const Type *ok_type(const Expansion *e)
+{
+    return e->result->arguments.items[VARIANT_OK];
+}
+
 /* A check at the call that `index < length`. */
 void emit_index_check(const Expansion *e, const Operand *index, ValueId length, const char *length_text);
 
@@ -37,8 +47,25 @@ void expand_checked(const Expansion *e, Op overflows, Op exact);
 void expand_saturating(const Expansion *e, Op overflows, Op exact);
 void expand_integer_abs(const Expansion *e);
 
-/* storage.c */
+/* pointers.c */
+void expand_pointer_is_null(const Expansion *e);
+void expand_pointer_step(const Expansion *e, Op step);
+void expand_pointer_write(const Expansion *e);
+void expand_raw_drop(const Expansion *e);
+void expand_slice_from_raw(const Expansion *e);
+void expand_data_pointer(const Expansion *e);
+
+/* What the first argument points to. */
+Place pointee_place(const Expansion *e);
+
+/* Whether the first type argument is `FailingAllocator`. */
+ValueId emit_is_failing(const Expansion *e);
+
+/* boxes.c */
 void expand_box_create(const Expansion *e, const Operand *contents);
+
+/* storage.c */
+void expand_arena_create(const Expansion *e);
 void expand_arena_alloc(const Expansion *e);
 void expand_arena_alloc_array(const Expansion *e);
 void expand_vector_create(const Expansion *e);

@@ -139,12 +139,12 @@ Operand read_place(Frame *frame, const FlowPlace *place)
     const Type *type = concrete(frame, place->type);
     if (is_bound(frame, place)) {
         Operand operand = frame->bindings[place->root->id].value;
-        assert(operand.value.n);
+        assert(operand.value.n || is_pinned(type));
         operand.type = type;
         return operand;
     }
     const Place holder = lower_place(frame, place);
-    if (type->kind == TYPE_REFERENCE)
+    if (is_plain_reference(type))
         return reference_to(place_target(frame->draft, holder), type);
     return operand_of(frame->l, place_read(frame->draft, holder), type);
 }
@@ -179,8 +179,9 @@ static void bind(Frame *frame, const FlowLocal *local, Operand value, bool is_br
     const Place referent = value.referent;
     const bool keeps_path =
         referent.path && !referent.in_enum && (is_brief || !referent.path->can_be_repointed);
-    name_value(frame->draft, value.value, local_name(local));
-    if (value.type->kind == TYPE_REFERENCE && !keeps_path)
+    if (value.value.n)
+        name_value(frame->draft, value.value, local_name(local));
+    if (is_plain_reference(value.type) && !keeps_path)
         value.referent = place_at_root(frame->draft, release(frame->l, &value), local_name(local));
     frame->bindings[local->id].value = value;
 }

@@ -1,6 +1,7 @@
-/* Lowers `main`, and then each function that something lowered calls. */
+/* Lowers `main` and the exports, and then each function that something lowered calls. */
 #include "frontend/lower/lower.h"
 
+#include "frontend/lower/c_header.h"
 #include "frontend/lower/lowering.h"
 #include "mir/verify.h"
 
@@ -11,13 +12,31 @@ static void lower_instance(Lowering *l, Arena *scratch, const Instance *instance
     MirFunction *function = mir_function_copy(scratch, instance->function);
     draft_start(l->draft, &workbench, function);
     l->draft->builder.span = function->span;
-    if (instance->body)
-        lower_body(l, instance);
-    else
-        lower_destructor(l, instance);
+    switch (instance->kind) {
+    case INSTANCE_BODY: lower_body(l, instance); break;
+    case INSTANCE_DESTRUCTOR: lower_destructor(l, instance); break;
+    case INSTANCE_ENTRY: lower_entry(l, instance); break;
+    }
     draft_finish(l->draft, l->for_debugging);
     *instance->function = *mir_function_copy(l->program->arena, function);
     arena_clear(scratch);
+}
+
+static void declare_interface(Lowering *l, const Program *program)
+{
+    MirInterface *interface = &l->program->interface;
+    LIST_EACH (function, &program->functions) {
+        if (!(*function)->symbol)
+            continue;
+        Instance *entry = entry_of(l, instance_of(l, *function, (TypeList){0}), ENTRY_C);
+        declare_instance(l, entry);
+        entry->function->symbol = (*function)->symbol;
+    }
+    LIST_EACH (constant, &program->exported_constants)
+        export_constant(l, *constant);
+    LIST_EACH (header, &program->headers)
+        LIST_PUSH(l->program->arena, &interface->headers, *header);
+    interface->declarations = c_declarations(l->program->arena, program);
 }
 
 static const MirProgram *lower_all(Arena *arena, const Sources *sources, const CheckedProgram *checked,
@@ -37,15 +56,20 @@ static const MirProgram *lower_all(Arena *arena, const Sources *sources, const C
                   .texts = empty,
                   .instances = empty,
                   .destructors = empty,
+                  .relays = empty,
                   .function_names = empty,
+                  .exposers = find_exposers(tables, checked),
                   .constants = ARENA_ARRAY(tables, const MirStatic *, program->constant_count),
                   .local_uses = ARENA_ARRAY(tables, const struct LocalUse *, program->functions.count),
                   .draft = &(Draft){.arena = scratch}};
     LIST_PUSH(tables, &l.called, NULL);
 
-    Instance *entry = instance_of(&l, program->main, (TypeList){0});
-    declare_instance(&l, entry);
-    l.program->main = entry->function->id;
+    if (program->main) {
+        Instance *start = instance_of(&l, program->main, (TypeList){0});
+        declare_instance(&l, start);
+        l.program->main = start->function->id;
+    }
+    declare_interface(&l, program);
     for (uint32_t i = 1; i < l.called.count; i++)
         lower_instance(&l, scratch, l.called.items[i]);
     arena_destroy(scratch);

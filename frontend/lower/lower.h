@@ -4,7 +4,7 @@
 #include "frontend/frontend.h"
 #include "mir/mir.h"
 
-/* Everything that `main` can reach, compact and verified. The program must have a `main`. */
+/* Everything that the exports and `main`, if there is one, can reach; compact and verified. */
 const MirProgram *lower_program(Arena *arena, const Sources *sources, const CheckedProgram *checked);
 
 /* The same for a debugger: nothing is inlined, and each of the source's locals has a slot with its name. */

@@ -22,17 +22,36 @@ enum { GHOST_OF_RESULT = UINT32_MAX };
 
 typedef LIST(Ghost) Ghosts;
 
-/* A function with its type arguments, or the function that destroys a type. */
-typedef struct {
-    const FlowFunction *body;
-    TypeList arguments;
-    const Type *destroyed; /* if there is no body */
+/* What an entry takes, beside or in place of the parameters of its target. */
+typedef enum {
+    ENTRY_PLAIN,
+    ENTRY_ERASED,      /* the first with its type forgotten */
+    ENTRY_NO_CAPTURES, /* an environment, which it ignores */
+    ENTRY_RELAY,       /* an environment, which is the function value to call. It has no target */
+    ENTRY_C,           /* each as C passes it */
+    ENTRY_KIND_COUNT,
+} EntryKind;
+
+typedef struct Instance Instance;
+
+/* A function of the MIR: one of the source with its type arguments, or one that is generated. */
+struct Instance {
+    enum { INSTANCE_BODY, INSTANCE_DESTRUCTOR, INSTANCE_ENTRY } kind;
     const char *name;
+    TypeList parameters;
+    const Type *result;
+
+    const FlowFunction *body; /* null unless it is of the source */
+    TypeList arguments;
+    const Type *subject; /* what a destructor destroys, or a relay calls */
+    EntryKind entry;
+    Instance *target;
+    Instance *entries[ENTRY_KIND_COUNT]; /* those whose target it is */
 
     enum { INLINING_UNDECIDED, INLINING_ALWAYS, INLINING_NEVER } inlining;
     MirFunction *function; /* once something calls it */
     Ghosts inputs, outputs;
-} Instance;
+};
 
 typedef struct {
     Arena *arena; /* lasts until the program is lowered */
@@ -41,8 +60,10 @@ typedef struct {
     MirProgram *program;
     bool for_debugging;
 
-    Map layouts, drop_costs, texts, instances, destructors, function_names;
-    const MirStatic **constants;        /* by id */
+    Map layouts, drop_costs, texts, instances, destructors, relays, function_names;
+    const MirType *dyn_reference, *closure_reference, *erased_box; /* once they are needed */
+    const bool *exposers;        /* by the id of a function; null if the program has none. See exposure.c */
+    const MirStatic **constants; /* by id */
     const struct LocalUse **local_uses; /* by the id of a function, then of its local */
     LIST(const Type *) undefined_layouts;
     LIST(Instance *) called; /* by FunctionId */
@@ -52,12 +73,40 @@ typedef struct {
     const char *inline_path;
 } Lowering;
 
-typedef struct {
-    ValueId value; /* none for void */
+typedef struct Operand {
+    ValueId value; /* none for void, and for a pinned struct */
     const Type *type;
     Span span;      /* its text, if it has any */
-    Place referent; /* of a reference */
+    Place referent; /* of a plain reference */
+
+    /* Of a pinned struct's literal, which waits for its box. Null for an imported struct, which is zeroed. */
+    const struct Operand *fields;
 } Operand;
+
+typedef struct {
+    const Operand *items;
+    uint32_t count;
+    const FlowLending *lendings; /* or null */
+    bool may_be_exposed;         /* the callee may make a raw pointer of what it is lent */
+} Arguments;
+
+/* The two words of a reference to, or a box of, a `dyn` or a closure. */
+enum { ERASED_OBJECT, ERASED_BEHAVIOUR };
+
+static inline bool is_erased(const Type *type)
+{
+    return (type->kind == TYPE_REFERENCE || type->kind == TYPE_BOX) && type_is_unsized(type->element);
+}
+
+static inline bool is_plain_reference(const Type *type)
+{
+    return type->kind == TYPE_REFERENCE && !is_erased(type);
+}
+
+static inline bool is_pinned(const Type *type)
+{
+    return type->kind == TYPE_STRUCT && type->nominal->is_pinned;
+}
 
 /* One way in which an operation ends. Its block is left unfinished, so that what follows can go straight to
  * the code that deals with this value. */
@@ -75,6 +124,8 @@ const MirType *layout_of(Lowering *l, const Type *type);
 /* Pointers to the first element. */
 ValueId emit_text_data(Lowering *l, const char *bytes, uint32_t size);
 ValueId emit_constant_data(Lowering *l, const Constant *constant);
+
+void export_constant(Lowering *l, const Constant *constant);
 
 /* operands.c */
 
@@ -109,20 +160,29 @@ ValueId emit_widening(Lowering *l, ValueId value, const MirType *type);
 
 /* instances.c */
 
-/* Of a defined function, or of what a required one means. */
+/* Whether the call is of a body that is known here: a defined function's, or what a required one means. */
+bool is_direct(const Function *function, TypeList arguments);
+
+/* Of such a call. */
 Instance *instance_of(Lowering *l, const Function *function, TypeList arguments);
 Instance *destructor_of(Lowering *l, const Type *type);
-
-uint32_t parameter_count(const Instance *instance);
-const Type *parameter_type(const Lowering *l, const Instance *instance, uint32_t index);
 
 /* Gives the instance a function, whose body is lowered later, and its ghosts. */
 void declare_instance(Lowering *l, Instance *instance);
 
 /* calls.c */
 
-/* `lendings` may be null. */
-ValueId emit_call(Lowering *l, Instance *callee, const Operand *arguments, const FlowLending *lendings);
+ValueId emit_call(Lowering *l, Instance *callee, const Arguments *arguments);
+
+/* Of a function whose one parameter is a reference to the place, or the box in it. */
+void call_on_place(Lowering *l, Instance *callee, Place place);
+
+/* Adds it to a call's operands: a slice as a pointer and a length. */
+void pass_value(Draft *draft, Values *operands, ValueId value);
+
+/* Notes what the call just made may have done to an argument's referent. Returns whether it was lent mutably,
+ * and is followed again. */
+bool take_back(Lowering *l, const Arguments *arguments, uint32_t index);
 
 /* Ties the integers in a call's result, which `place` now holds, to the callee's ghosts. */
 void learn_result(Lowering *l, ValueId call, Place place);
@@ -134,6 +194,57 @@ Operand *emit_parameters(Lowering *l, const Instance *instance);
 void learn_inputs(Lowering *l, const Instance *instance, const Place *places);
 void emit_return(Lowering *l, const Instance *instance, const Place *places, ValueId result);
 
+/* entries.c */
+
+Instance *entry_of(Lowering *l, Instance *target, EntryKind kind);
+Instance *relay_of(Lowering *l, const Type *function);
+void lower_entry(Lowering *l, const Instance *entry);
+
+/* erasure.c */
+
+ValueId emit_function_value(Lowering *l, const Function *function, TypeList arguments, const Type *type);
+ValueId emit_erasure(Lowering *l, const Operand *operand, const Type *type);
+
+/* A reference to what the erased reference or box holds. */
+ValueId emit_erased_borrow(Lowering *l, const Operand *holder, const Type *type);
+void emit_erased_drop(Lowering *l, ValueId box, const Type *type);
+
+/* Of the first argument: a function value or a closure, or a `dyn` that has the method. */
+ValueId emit_indirect_call(Lowering *l, const Function *method, const Arguments *arguments,
+                           const Type *result);
+
+/* foreign.c */
+
+const Type *type_for_c(const Type *type);
+ValueId emit_to_c(Lowering *l, ValueId value, const Type *type);
+ValueId emit_from_c(Lowering *l, ValueId value, const Type *type);
+
+/* Of a function of C or of the runtime, or of the C function pointer that is the first argument. */
+ValueId emit_foreign_call(Lowering *l, const Function *function, const Arguments *arguments,
+                          const Type *result);
+
+/* exposure.c */
+
+bool is_exposure(const FlowFunction *body, const FlowValue *value);
+const bool *find_exposers(Arena *arena, const CheckedProgram *checked);
+
+/* pointers.c */
+
+ValueId emit_cast(Lowering *l, const Operand *operand, const Type *type);
+
+/* Of a raw pointer or a C function pointer, as a u64. */
+ValueId emit_address(Draft *draft, ValueId pointer);
+
+/* At least 1. */
+ValueId emit_block_size(Lowering *l, const Type *type);
+ValueId emit_alignment(Lowering *l, const Type *type);
+
+/* boxes.c */
+
+/* The allocator may be null, as a type has it for `SystemHeap`. */
+bool is_failing_allocator(const Lowering *l, const Type *allocator);
+void emit_box_free(Lowering *l, ValueId box, const Type *type);
+
 /* inlining.c */
 
 bool is_inlined(Lowering *l, Instance *instance);
@@ -143,6 +254,7 @@ bool is_inlined(Lowering *l, Instance *instance);
 /* About how many instructions `emit_drop` emits. */
 uint32_t drop_cost(Lowering *l, const Type *type);
 void emit_drop(Lowering *l, Place place, const Type *type);
+void emit_drop_operand(Lowering *l, const Operand *operand);
 void emit_drop_elements(Lowering *l, Place vector, const Type *element, ValueId start, ValueId end);
 void lower_destructor(Lowering *l, const Instance *instance);
 

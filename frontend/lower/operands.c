@@ -5,7 +5,7 @@ enum { MAX_PLAIN_STORE_SIZE = 16 };
 
 Operand operand_of(Lowering *l, ValueId value, const Type *type)
 {
-    if (type->kind == TYPE_REFERENCE)
+    if (is_plain_reference(type))
         return reference_to(place_behind(l->draft, value), type);
     return (Operand){.value = value, .type = type};
 }
@@ -17,7 +17,7 @@ Operand reference_to(Place referent, const Type *type)
 
 ValueId release(Lowering *l, const Operand *operand)
 {
-    if (operand->type->kind == TYPE_REFERENCE && operand->type->is_mutable)
+    if (is_plain_reference(operand->type) && operand->type->is_mutable)
         place_forget(l->draft, operand->referent);
     return operand->value;
 }

@@ -9,7 +9,7 @@ typedef struct {
     bool is_checked, is_test, is_mirrored;
 } OperatorRow;
 
-/* The short circuits are branches by now, and `!=` on floats or text is the negation of `==`. */
+/* The short circuits are branches by now, and `!=` on all but integers is the negation of `==`. */
 static const OperatorRow operator_rows[] = {
     [OPERATOR_ADD] = {OP_ADD, OP_FADD, .is_checked = true, .check = SITE_OVERFLOW},
     [OPERATOR_SUBTRACT] = {OP_SUB, OP_FSUB, .is_checked = true, .check = SITE_OVERFLOW},
@@ -48,6 +48,8 @@ ValueId emit_binary(Lowering *l, Operator op, const Operand *left, const Operand
     const MirType *type = layout_of(l, left->type);
     if (op == OPERATOR_NOT_EQUAL && !mir_is_integral(type))
         return TEST(draft, OP_NOT, emit_binary(l, OPERATOR_EQUAL, left, right, span));
+    if (type->kind == MIR_RAW || type->kind == MIR_CODE)
+        return TEST(draft, OP_EQ, emit_address(draft, left->value), emit_address(draft, right->value));
     if (type->kind == MIR_SLICE)
         return emit_equal_text(draft, left->value, right->value);
 

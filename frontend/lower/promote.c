@@ -379,6 +379,13 @@ static void place_additions(Promoter *p, BlockId block, uint32_t value_count)
     }
 }
 
+static bool is_exposed(const Path *path)
+{
+    while (path && !path->is_exposed)
+        path = path->parent;
+    return path != NULL;
+}
+
 void promote_variables(Draft *draft)
 {
     const MirFunction *function = draft->builder.function;
@@ -396,7 +403,7 @@ void promote_variables(Draft *draft)
         expand_notes(&p, block);
     p.builder->span = (Span){0};
     for (uint32_t i = 1; i <= draft->variable_count; i++)
-        if (p.variables[i].events.count)
+        if (p.variables[i].events.count && !is_exposed(p.variables[i].path))
             solve(&p, &p.variables[i]);
     EACH_BLOCK (block, function)
         place_additions(&p, block, value_count);

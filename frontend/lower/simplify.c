@@ -155,12 +155,9 @@ static ValueId written_slot(const MirFunction *function, const Inst *inst)
     if (inst->op != OP_STORE && inst->op != OP_COPY)
         return (ValueId){0};
     ValueId address = inst->operands.items[0];
-    for (Op op = resolved(function, &address)->op; op != OP_SLOT; op = resolved(function, &address)->op) {
-        if (op != OP_FIELD && op != OP_PAYLOAD_AT && op != OP_FIRST && op != OP_ELEMENT)
-            return (ValueId){0};
+    while (is_inner_address(resolved(function, &address)))
         address = mir_inst(function, address)->operands.items[0];
-    }
-    return address;
+    return mir_inst(function, address)->op == OP_SLOT ? address : (ValueId){0};
 }
 
 /* A store to a slot is needed only if something else that is needed uses the slot. */

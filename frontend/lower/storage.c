@@ -1,33 +1,12 @@
-/* Boxes, arenas, vectors and strings. Every change of a length is exact arithmetic on its SSA value. */
+/* Arenas, vectors and strings. Every change of a length is exact arithmetic on its SSA value. */
 #include "frontend/lower/intrinsics.h"
 
-/* Ends with the outcome for `Ok`, and then with the one for `failed`, where `unstored` is destroyed. */
-static void give_ok_or_failure(const Expansion *e, ValueId payload, Label *failed, const Operand *unstored)
+void expand_arena_create(const Expansion *e)
 {
-    give_variant(e, VARIANT_OK, payload);
-    place_label(e->draft, failed);
-    if (unstored && unstored->type->needs_drop)
-        emit_drop(e->l, place_spill(e->draft, unstored->value), unstored->type);
-    const MirType *error = layout_of(e->l, LIST_LAST(&e->result->arguments));
-    give_variant(e, VARIANT_ERR, emit_variant(e->draft, error, 0, (ValueId){0}));
-}
-
-static const Type *ok_type(const Expansion *e)
-{
-    return e->result->arguments.items[0];
-}
-
-void expand_box_create(const Expansion *e, const Operand *contents)
-{
-    Draft *draft = e->draft;
-    Site *site = new_site(e->l, SITE_ALLOCATION, e->span);
-    site->subject = type_text(e->l->program->arena, ok_type(e));
-    const ValueId box =
-        emit_leaf(draft, (Inst){.op = OP_BOX_NEW, .type = layout_of(e->l, ok_type(e)), .site = site});
-    Label failed = {0};
-    branch_if(draft, TEST(draft, OP_IS_NULL, box), &failed);
-    store_operand(e->l, place_behind(draft, box), contents, true);
-    give_ok_or_failure(e, box, &failed, contents);
+    const Inst inst = {.op = OP_ARENA_CREATE,
+                       .type = e->draft->types->region,
+                       .is_failing = is_failing_allocator(e->l, e->arguments->type)};
+    give(e, EMIT_INST(e->draft, inst, e->arguments[1].value));
 }
 
 static ValueId arena_allocate_elements(const Expansion *e, ValueId count, Label *failed)
@@ -62,18 +41,19 @@ typedef struct {
     const Expansion *e;
     Draft *draft;
     Place place;
+    const Type *type;
     ValueId length; /* before the change */
     Label failed;
 } Vector;
 
-static Vector vector_at(const Expansion *e, Place place)
+static Vector vector_at(const Expansion *e, Place place, const Type *type)
 {
-    return (Vector){e, e->draft, place, .length = place_read_field(e->draft, place, MIR_LENGTH)};
+    return (Vector){e, e->draft, place, type, .length = place_read_field(e->draft, place, MIR_LENGTH)};
 }
 
 static Vector receiver(const Expansion *e)
 {
-    return vector_at(e, e->arguments->referent);
+    return vector_at(e, e->arguments->referent, e->arguments->type->element);
 }
 
 static ValueId emit_empty(const Expansion *e, const Type *type)
@@ -87,7 +67,7 @@ static ValueId emit_empty(const Expansion *e, const Type *type)
 
 static Vector new_vector(const Expansion *e)
 {
-    return vector_at(e, place_spill(e->draft, emit_empty(e, ok_type(e))));
+    return vector_at(e, place_spill(e->draft, emit_empty(e, ok_type(e))), ok_type(e));
 }
 
 static ValueId sum(Draft *draft, ValueId a, ValueId b)
@@ -115,8 +95,10 @@ static Place element_at(const Vector *v, ValueId index)
 static void reserve(Vector *v, ValueId extra)
 {
     Draft *draft = v->draft;
-    const Inst inst = {
-        .op = OP_RESERVE, .type = draft->types->boolean, .site = new_site(v->e->l, SITE_GROWTH, v->e->span)};
+    const Inst inst = {.op = OP_RESERVE,
+                       .type = draft->types->boolean,
+                       .site = new_site(v->e->l, SITE_GROWTH, v->e->span),
+                       .is_failing = is_failing_allocator(v->e->l, v->type->allocator)};
     branch_unless(draft, EMIT_INST(draft, inst, v->place.address, v->length, extra), &v->failed);
     place_reload(draft, place_field(draft, v->place, MIR_DATA));
     place_reload(draft, place_field(draft, v->place, MIR_CAPACITY));
@@ -272,7 +254,7 @@ void expand_remove(const Expansion *e)
 
 static void shorten(const Vector *v, ValueId length)
 {
-    emit_drop_elements(v->e->l, v->place, v->e->arguments->type->element->element, length, v->length);
+    emit_drop_elements(v->e->l, v->place, v->type->element, length, v->length);
     set_length(v, length);
     give(v->e, (ValueId){0});
 }

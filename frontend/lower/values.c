@@ -17,6 +17,8 @@ static ValueId lower_literal(Frame *frame, const FlowOperand *literal)
 
 Operand lower_operand(Frame *frame, const FlowOperand *operand)
 {
+    if (operand->kind == OPERAND_ZERO)
+        return (Operand){.type = operand->type};
     Operand lowered = flow_operand_is_place(operand)
                           ? read_place(frame, operand->place)
                           : operand_of(frame->l, lower_literal(frame, operand), operand->type);
@@ -88,6 +90,15 @@ static ValueId compute(Frame *frame, const FlowValue *value, const Operand *oper
     case VALUE_INCREMENT:
         return EMIT(draft, OP_ADD, layout, operands->value, mir_const(&draft->builder, layout, 1));
     case VALUE_WIDEN: return emit_widening(l, operands->value, layout);
+    case VALUE_CAST:
+        if (is_exposure(frame->instance->body, value))
+            place_expose(draft, operands->value);
+        return emit_cast(l, operands, type);
+    case VALUE_ERASE: return emit_erasure(l, operands, type);
+    case VALUE_FUNCTION:
+        return emit_function_value(
+            l, value->call->function,
+            type_list_substitute(l->types, value->call->type_arguments, frame->instance->arguments), type);
     case VALUE_STRUCT:
     case VALUE_ARRAY: return construct(frame, (Inst){.op = OP_AGGREGATE, .type = layout}, operands, count);
     case VALUE_REPEAT: return construct(frame, (Inst){.op = OP_REPEAT, .type = layout}, operands, count);
@@ -102,12 +113,22 @@ static ValueId compute(Frame *frame, const FlowValue *value, const Operand *oper
     return (ValueId){0};
 }
 
+static Operand lower_borrow(Frame *frame, const FlowPlace *place, const Type *type)
+{
+    if (!is_erased(type))
+        return reference_to(lower_place(frame, place), type);
+    const Operand holder = read_place(frame, place->base);
+    return operand_of(frame->l, emit_erased_borrow(frame->l, &holder, type), type);
+}
+
 Operand lower_value(Frame *frame, const FlowValue *value, const Type *type)
 {
     const Operand *operands = lower_operands(frame, &value->operands);
     if (value->kind == VALUE_USE)
         return *operands;
     if (value->kind == VALUE_BORROW)
-        return reference_to(lower_place(frame, value->place), type);
+        return lower_borrow(frame, value->place, type);
+    if (is_pinned(type))
+        return (Operand){.type = type, .fields = operands};
     return operand_of(frame->l, compute(frame, value, operands, type), type);
 }
