@@ -32,6 +32,18 @@ static const char *signature(Printer *printer)
     return declaration(printer->unit, printer->scratch, function->result, text_string(&text));
 }
 
+static const char *specifiers(const MirFunction *function, const CallNode *node, bool has_promoted_box)
+{
+    /* Inlining would carry the box's storage into a recursive frame, where the gate refuses it. */
+    if (has_promoted_box && node->under_recursion)
+        return function->symbol ? "NOVA_NOINLINE " : "static NOVA_NOINLINE ";
+    if (function->symbol)
+        return "";
+
+    /* With `inline`, gcc unfolds a recursive function until it is large, and no faster. */
+    return node->is_recursive ? "static " : "static inline ";
+}
+
 static void print_functions(Unit *unit, const AppliedPlan *applied, Text *prototypes, Text *definitions)
 {
     const CallGraph *calls = call_graph_create(unit->arena, unit->program);
@@ -48,12 +60,9 @@ static void print_functions(Unit *unit, const AppliedPlan *applied, Text *protot
                            .span = function->span};
         name_variables(&printer);
 
-        /* Inlining would carry the box's storage into a recursive frame, where the gate refuses it. */
-        const bool keeps_own_frame = applied->has_promoted_box[id.n] && calls->nodes[id.n].under_recursion;
-        const char *specifiers = function->symbol  ? ""
-                                 : keeps_own_frame ? "static NOVA_NOINLINE "
-                                                   : "static inline ";
-        const char *head = arena_printf(scratch, "%s%s", specifiers, signature(&printer));
+        const char *head = arena_printf(
+            scratch, "%s%s", specifiers(function, &calls->nodes[id.n], applied->has_promoted_box[id.n]),
+            signature(&printer));
         text_printf(prototypes, function->symbol ? "%s __asm__(\"%s\");\n" : "%s;\n", head, function->symbol);
         text_add(definitions, "\n");
         print_line(&printer, "%s", head);
