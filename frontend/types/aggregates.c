@@ -41,13 +41,10 @@ static const Expr *abandon_struct_literal(Checker *c, const AstExpr *ast)
 static Declaration *find_struct(Checker *c, const AstType *ast)
 {
     AstName name = ast->named.path.items[0];
-    Declaration *declaration = ast->named.path.count == 1 ? find_global(c, name.text) : NULL;
+    Declaration *declaration = ast->named.path.count == 1 ? use_global(c, name) : NULL;
     if (declaration && declaration->nominal && declaration->nominal->kind == NOMINAL_STRUCT)
         return declaration;
-
-    bool is_known = declaration && declaration->kind != DECLARATION_FAULTY &&
-                    declaration->kind != DECLARATION_UNSUPPORTED;
-    if (is_known || !is_error(resolve_type(c, ast)))
+    if (declaration || !is_error(resolve_type(c, ast)))
         refuse(c, ERROR_NO_MEMBERS, name.span, "'%s' is not a struct", name.text);
     return NULL;
 }
@@ -63,8 +60,9 @@ static bool match_fields(Checker *c, const AstExpr *ast, const Nominal *nominal,
         const Member *member = find_member(c, nominal, name.text);
         Slot *slot = slots++;
         *slot = (Slot){.argument = {.span = field->value->span, .value = field->value}, .declared = c->error};
-        if (!member || member->function) {
-            refuse(c, ERROR_UNKNOWN_FIELD, name.span, "'%s' has no field '%s'", nominal->name, name.text);
+        if (!is_member_visible(c, nominal, name.text) || member->function) {
+            refuse(c, ERROR_UNKNOWN_FIELD, name.span, "'%s' has no field '%s'%s", nominal->name, name.text,
+                   suggest_member(c, c->nominals.items[nominal->id]->type, OWNER_NONE, name.text));
             is_exact = false;
         } else if (is_given[member->index]) {
             refuse(c, ERROR_REPEATED_FIELD, name.span, "the field '%s' is given twice", name.text);
@@ -77,12 +75,23 @@ static bool match_fields(Checker *c, const AstExpr *ast, const Nominal *nominal,
         }
     }
     for (uint32_t i = 0; is_exact && i < nominal->fields.count; i++) {
-        is_exact = is_given[i];
+        const Nominal *held = nominal->fields.items[i].type->nominal;
+        is_exact = is_given[i] || (held && held->c_type);
         if (!is_exact)
             refuse(c, ERROR_MISSING_FIELD, ast->span, "this '%s' lacks the field '%s'", nominal->name,
                    nominal->fields.items[i].name);
     }
     return is_exact;
+}
+
+/* A field of a boxed literal is built in its final place too. */
+static void check_pinned_field(Checker *c, Slot *slot)
+{
+    const Type *type = slot->declared;
+    if (type->kind != TYPE_STRUCT || !type->nominal->is_pinned || type->is_generic)
+        return;
+    c->body->boxed = (BoxedValue){.value = without_parentheses(slot->argument.value)};
+    slot->value = expect_expr(c, slot->argument.value, type);
 }
 
 const Expr *check_struct_literal(Checker *c, const AstExpr *ast, const Type *hint)
@@ -94,12 +103,24 @@ const Expr *check_struct_literal(Checker *c, const AstExpr *ast, const Type *hin
                                             written->named.arguments, hint))
         return abandon_struct_literal(c, ast);
 
+    const Nominal *nominal = declaration->nominal;
+    bool is_boxed = c->body->boxed.value == ast;
+    if (nominal->c_type || (nominal->is_pinned && !is_boxed)) {
+        refuse(c, ERROR_C_LAYOUT_BY_VALUE, ast->span,
+               nominal->c_type ? "only C can make a '%s'; leave such a field out"
+                               : "'%s' never moves, so its literal must be given straight to 'Box.create'",
+               nominal->name);
+        return abandon_struct_literal(c, ast);
+    }
+
     uint32_t count = ast->structure.fields.count;
     Slot *slots = ARENA_ARRAY(c->arena, Slot, count);
     Expr *expr = new_expr(c, EXPR_STRUCT, c->error, ast->span);
     if (!match_fields(c, ast, declaration->nominal, expr, slots) && construction.is_inferred &&
         declaration->parameters.count)
         return abandon_struct_literal(c, ast);
+    for (uint32_t i = 0; nominal->is_pinned && i < count; i++)
+        check_pinned_field(c, &slots[i]);
     expr->type = finish_construction(c, &construction, slots, count, ast->span);
     for (uint32_t i = 0; i < expr->fields.count; i++)
         expr->fields.items[i].value = slots[i].value;
@@ -145,7 +166,8 @@ const Expr *check_variant(Checker *c, Declaration *enumeration, const AstExpr *m
     if (!variant && call && find_user_method(c, enumeration->type, name.text))
         refuse(c, ERROR_STATIC_METHOD_CONFUSED, name.span, "'%s' is a method; call it on a value", name.text);
     else if (!variant)
-        refuse(c, ERROR_UNKNOWN_NAME, name.span, "'%s' has no variant '%s'", enumeration->name, name.text);
+        refuse(c, ERROR_UNKNOWN_NAME, name.span, "'%s' has no variant '%s'%s", enumeration->name, name.text,
+               suggest_member(c, enumeration->type, OWNER_NONE, name.text));
     else if (check_no_type_arguments(c, name, member->member.type_arguments) &&
              begin_construction(c, &construction, enumeration, base->name.name, base->name.type_arguments,
                                 hint))

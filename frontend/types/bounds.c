@@ -13,22 +13,27 @@ void record_instantiation(Checker *c, Declaration *generic, TypeList arguments, 
 /* Adds the parameters that were not yet marked to `marked`. */
 static void mark_parameters(Checker *c, const Type *type, TypeParameters *marked)
 {
-    if (!type->is_generic)
+    if (!type->is_generic || type->pointee || type->result)
         return;
     if (type->kind == TYPE_PARAMETER && !type->parameter->must_be_unscoped) {
         TypeParameter *parameter = c->type_parameters.items[type->parameter->id];
         parameter->must_be_unscoped = true;
         LIST_PUSH(c->arena, marked, parameter);
     }
-    if (type->element)
-        mark_parameters(c, type->element, marked);
-    LIST_EACH (argument, &type->arguments)
-        mark_parameters(c, *argument, marked);
+    EACH_PART (part, type)
+        mark_parameters(c, part, marked);
 }
 
 void mark_unscoped(Checker *c, const Type *type)
 {
     mark_parameters(c, type, &(TypeParameters){0});
+}
+
+/* These work on a vector as on a slice, but only move its elements about, or lend them to a closure. */
+static bool tolerates_scoped(const Checker *c, const Declaration *generic)
+{
+    return generic == c->library_functions.items[INTRINSIC_SLICE_SWAP] ||
+           has_attribute(generic, ATTRIBUTE_METHOD);
 }
 
 /* A parameter that is passed for one that must be unscoped must be so too. */
@@ -37,7 +42,7 @@ static void spread_unscoped(Checker *c)
     TypeList *passed = ARENA_ARRAY(c->scratch, TypeList, c->type_parameters.count);
     LIST_EACH (declaration, &c->declarations)
         LIST_EACH (use, &(*declaration)->instantiations)
-            for (uint32_t i = 0; i < use->arguments.count; i++)
+            for (uint32_t i = 0; i < use->arguments.count && !tolerates_scoped(c, use->generic); i++)
                 LIST_PUSH(c->scratch, &passed[use->generic->parameters.items[i]->id],
                           use->arguments.items[i]);
 
@@ -53,44 +58,6 @@ static void spread_unscoped(Checker *c)
     types_refresh(c->types);
 }
 
-/* Whether the type's own structure or, at any depth, its declaration's members own an arena. */
-static bool owns_arena(Checker *c, const Type *type, Map *seen)
-{
-    if (type->kind == TYPE_ARENA || (type->element && owns_arena(c, type->element, seen)))
-        return true;
-    LIST_EACH (argument, &type->arguments)
-        if (owns_arena(c, *argument, seen))
-            return true;
-
-    const Nominal *nominal = type->nominal;
-    if (!nominal || !nominal->needs_drop || map_get(seen, &nominal->id, sizeof nominal->id))
-        return false;
-    map_put(seen, &nominal->id, sizeof nominal->id, nominal);
-    LIST_EACH (field, &nominal->fields)
-        if (owns_arena(c, field->type, seen))
-            return true;
-    LIST_EACH (variant, &nominal->variants)
-        LIST_EACH (payload, &variant->payloads)
-            if (owns_arena(c, *payload, seen))
-                return true;
-    return false;
-}
-
-static bool are_parameters_send(const Type *type)
-{
-    if (type->kind == TYPE_PARAMETER)
-        return type->parameter->is_send;
-    LIST_EACH (argument, &type->arguments)
-        if (!are_parameters_send(*argument))
-            return false;
-    return !type->element || are_parameters_send(type->element);
-}
-
-static bool is_send(Checker *c, const Type *type)
-{
-    return !type->is_scoped && are_parameters_send(type) && !owns_arena(c, type, &(Map){.arena = c->scratch});
-}
-
 /* The name of a bound that the argument does not meet, or null. */
 static const char *unmet_bound(Checker *c, const Instantiation *use, const TypeParameter *parameter)
 {
@@ -101,6 +68,8 @@ static const char *unmet_bound(Checker *c, const Instantiation *use, const TypeP
         return "Copy";
     if (parameter->is_send && !is_send(c, argument))
         return "Send";
+    if (parameter->is_share && !is_share(c, argument))
+        return "Share";
     LIST_EACH (bound, &parameter->bounds)
         if (!is_bound_met(c, (Bound){bound->interface,
                                      type_list_substitute(c->types, bound->arguments, use->arguments)}))
@@ -113,15 +82,33 @@ static void check_argument(Checker *c, const Instantiation *use, const TypeParam
     const Declaration *generic = use->generic;
     const Type *argument = use->arguments.items[parameter->index];
     const char *unmet = unmet_bound(c, use, parameter);
-    bool is_intrinsic = generic->is_library && generic->function;
-    if (unmet)
-        refuse(c, is_intrinsic ? ERROR_BAD_ARRAY : ERROR_BOUND_NOT_MET, use->span,
+    bool is_element_rule =
+        generic->is_library && generic->function && parameter->is_copy && !parameter->bounds.count;
+    if (parameter->is_allocator && !is_built_in_allocator(c, argument))
+        refuse(c, ERROR_NOT_ALLOCATOR, use->span, "'%s' is not a built-in allocator", show(c, argument));
+    else if (parameter->is_region_value && (argument->needs_drop || is_reference_or_slice(argument)))
+        refuse(c, ERROR_UNFIT_FOR_REGION, use->span, "region memory cannot hold '%s', which %s",
+               show(c, argument), argument->needs_drop ? "needs drop" : "is a reference");
+    else if (unmet)
+        refuse(c, is_element_rule ? ERROR_BAD_ARRAY : ERROR_BOUND_NOT_MET, use->span,
                "'%s' does not meet the bound '%s' that '%s' asks for", show(c, argument), unmet,
                generic->name);
-    else if (parameter->must_be_unscoped && argument->is_scoped)
-        refuse(c, is_intrinsic ? ERROR_SCOPED_NOT_ALLOWED : ERROR_SCOPED_TYPE_ARGUMENT, use->span,
-               "'%s' is scoped, but '%s' keeps it in a box, an array or a slice", show(c, argument),
-               generic->name);
+    else if (parameter->must_be_unscoped && argument->is_scoped && !tolerates_scoped(c, generic))
+        refuse(c, generic->is_library ? ERROR_SCOPED_NOT_ALLOWED : ERROR_SCOPED_TYPE_ARGUMENT, use->span,
+               "'%s' is scoped, but '%s' needs a type that can be boxed, or be an element of an array or a "
+               "slice",
+               show(c, argument), generic->name);
+    else if (!generic->is_built_in && (generic->nominal || !generic->is_library))
+        refuse_if_local(c, argument, use->span);
+}
+
+static void check_instantiation(Checker *c, const Instantiation *use)
+{
+    /* The arguments that a member has from its struct or interface were checked there. */
+    const Declaration *generic = use->generic;
+    for (uint32_t i = generic->parent ? generic->parent->parameters.count : 0; i < generic->parameters.count;
+         i++)
+        check_argument(c, use, generic->parameters.items[i]);
 }
 
 void check_bounds(Checker *c)
@@ -129,11 +116,10 @@ void check_bounds(Checker *c)
     arena_clear(c->scratch);
     spread_unscoped(c);
     LIST_EACH (declaration, &c->declarations) {
-        /* A member's arguments are those of its struct or interface, and were checked there. */
-        LIST_EACH (use, &(*declaration)->instantiations)
-            if (!use->generic->parent)
-                LIST_EACH (parameter, &use->generic->parameters)
-                    check_argument(c, use, *parameter);
+        c->current = *declaration;
+        if (!c->current->is_library)
+            LIST_EACH (use, &c->current->instantiations)
+                check_instantiation(c, use);
 
         LIST_EACH (array, &(*declaration)->arrays) {
             array->is_refused = !array->type->element->is_copy;

@@ -133,6 +133,8 @@ static const Expr *check_match(Checker *c, const AstMatch *ast, Span span, Join 
     if (!context.is_faulty && !is_faulty(scrutinee))
         check_coverage(c, expr, ast->scrutinee->span);
     expr->match.mode = mode_of(&context);
+    if (expr->match.mode == MATCH_BORROW_MUT)
+        note_change(c, scrutinee);
     expr->type = joined_type(c, &join);
     return expr;
 }

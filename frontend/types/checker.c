@@ -12,11 +12,6 @@ const Type *refuse(Checker *c, DiagnosticCode code, Span span, const char *forma
     return c->error;
 }
 
-const Type *refuse_unsupported(Checker *c, Span span, const char *what)
-{
-    return refuse(c, ERROR_UNSUPPORTED, span, "%s is not supported yet", what);
-}
-
 const char *show(Checker *c, const Type *type)
 {
     return type_text(c->arena, type);
@@ -52,6 +47,16 @@ bool is_reference_or_slice(const Type *type)
     return type->kind == TYPE_REFERENCE || type->kind == TYPE_SLICE;
 }
 
+bool is_sequence(const Type *type)
+{
+    return type->element && type->kind != TYPE_REFERENCE && type->kind != TYPE_BOX;
+}
+
+bool is_interior(const Type *type)
+{
+    return type->nominal && type->nominal->is_interior;
+}
+
 bool names_contain(Names names, const char *name)
 {
     LIST_EACH (each, &names)
@@ -63,7 +68,10 @@ bool names_contain(Names names, const char *name)
 Declaration *declaration_create(Checker *c, DeclarationKind kind, AstName name)
 {
     Declaration *declaration = ARENA_NEW(c->arena, Declaration);
-    *declaration = (Declaration){.kind = kind, .name = name.text, .span = name.span};
+    *declaration = (Declaration){.kind = kind,
+                                 .name = name.text,
+                                 .span = name.span,
+                                 .is_library = !name.span.file || name.span.file->is_library};
     LIST_PUSH(c->arena, &c->declarations, declaration);
     return declaration;
 }
@@ -80,14 +88,39 @@ void name_put(Map *map, const char *name, const void *value)
 
 Declaration *find_global(const Checker *c, const char *name)
 {
-    Declaration *item = name_get(&c->items, name);
+    Declaration *item = name_get(c->current->is_library ? &c->library_items : &c->items, name);
     return item ? item : name_get(&c->library, name);
 }
 
-typedef struct {
-    const void *owner;
-    const char *name;
-} MemberKey;
+Declaration *use_global(Checker *c, AstName name)
+{
+    Declaration *declaration = find_global(c, name.text);
+    if (!declaration || c->current->is_library)
+        return declaration;
+    if (declaration->is_hosted && c->options.is_freestanding)
+        refuse(c, ERROR_HOSTED_ONLY, name.span, "'%s' does not exist in a freestanding build", name.text);
+    if (declaration->built_in == TYPE_FLOAT && c->options.forbids_floats)
+        refuse(c, ERROR_FLOAT_FORBIDDEN, name.span, "'--no-float' forbids '%s'", name.text);
+    return declaration;
+}
+
+Declaration *find_library_item(Checker *c, const char *name)
+{
+    return name_get(&c->library_items, intern_name(c, name));
+}
+
+bool is_visible(const Checker *c, const Declaration *declaration)
+{
+    return c->current->is_library || !declaration->is_library || declaration->is_built_in ||
+           declaration->ast->modifiers.visibility == AST_PUBLIC;
+}
+
+bool is_member_visible(const Checker *c, const void *owner, const char *name)
+{
+    const Member *member = find_member(c, owner, name);
+    return member && (member->function ? is_visible(c, member->function)
+                                       : !member->is_hidden || c->current->is_library);
+}
 
 const Member *find_member(const Checker *c, const void *owner, const char *name)
 {
@@ -101,6 +134,8 @@ bool add_member(Checker *c, const void *owner, const char *name, Member member)
     if (other)
         refuse(c, ERROR_REPEATED_MEMBER, is_first ? other->span : member.span,
                "there is already a member named '%s'", name);
+    if (!other)
+        LIST_PUSH(c->arena, &c->member_keys, (MemberKey){owner, name});
     if (is_first)
         map_put(&c->members, &(MemberKey){owner, name}, sizeof(MemberKey),
                 ARENA_COPY(c->arena, Member, &member, 1));

@@ -1,36 +1,8 @@
 /* Gives every item a declaration and a name, so that items may refer to each other in any order. */
 #include "frontend/types/checker.h"
 
+#include <assert.h>
 #include <string.h>
-
-static bool is_planned_attribute(const char *name)
-{
-    static const char *const planned[] = {"export", "callback", "repr",   "align",   "header",
-                                          "ctype",  "cname",    "placed", "effects", "context"};
-    for (size_t i = 0; i < COUNT_OF(planned); i++)
-        if (strcmp(name, planned[i]) == 0)
-            return true;
-    return false;
-}
-
-/* Returns whether `@noncopy` is among them. */
-static bool check_attributes(Checker *c, const AstAttributes *attributes, bool is_on_struct)
-{
-    bool is_noncopy = false;
-    LIST_EACH (attribute, attributes) {
-        const char *name = attribute->name.text;
-        if (is_planned_attribute(name))
-            refuse_unsupported(c, attribute->span, arena_printf(c->arena, "'@%s'", name));
-        else if (strcmp(name, "noncopy") != 0)
-            refuse(c, ERROR_BAD_ATTRIBUTE, attribute->span, "unknown attribute '@%s'", name);
-        else if (!is_on_struct || is_noncopy || attribute->arguments.count)
-            refuse(c, ERROR_BAD_ATTRIBUTE, attribute->span,
-                   "'@noncopy' stands once on a struct, with no arguments");
-        else
-            is_noncopy = true;
-    }
-    return is_noncopy;
-}
 
 static TypeParameter *add_type_parameter(Checker *c, Declaration *declaration, const char *name)
 {
@@ -47,7 +19,7 @@ static void declare_generics(Checker *c, Declaration *declaration)
 {
     LIST_EACH (generic, &declaration->ast->generics) {
         AstName name = generic->name;
-        if (!generic->is_region && declaration->parent)
+        if (!generic->is_region && declaration->parent && !declaration->is_library)
             refuse(c, ERROR_UNSUPPORTED, name.span, "a method cannot declare type parameters of its own");
         else if (!generic->is_region)
             add_type_parameter(c, declaration, name.text);
@@ -64,6 +36,7 @@ static Declaration *begin_declaration(Checker *c, DeclarationKind kind, const As
 {
     Declaration *declaration = declaration_create(c, kind, item->name);
     declaration->ast = item;
+    declaration->is_library = item->span.file->is_library;
     return declaration;
 }
 
@@ -82,7 +55,8 @@ static void attach_function(Checker *c, Declaration *declaration, FunctionKind k
     if (!parent)
         return;
     declaration->parent = parent;
-    declaration->parameters = parent->parameters;
+    LIST_EACH (parameter, &parent->parameters)
+        LIST_PUSH(c->arena, &declaration->parameters, *parameter);
     LIST_EACH (region, &parent->regions)
         LIST_PUSH(c->arena, &declaration->regions, *region);
     LIST_PUSH(c->arena, &parent->members, declaration);
@@ -93,7 +67,10 @@ static Declaration *declare_function(Checker *c, const AstItem *item, FunctionKi
     Declaration *declaration = begin_declaration(c, DECLARATION_FUNCTION, item);
     attach_function(c, declaration, kind, parent);
     declare_generics(c, declaration);
-    check_attributes(c, &item->modifiers.attributes, false);
+    declaration->function->extent = item->span;
+    declaration->function->is_unsafe = item->function.is_unsafe || kind == FUNCTION_FOREIGN;
+    bool has_code = kind == FUNCTION_DEFINED || kind == FUNCTION_INTRINSIC;
+    apply_attributes(c, declaration, !has_code ? ON_BODILESS : parent ? ON_METHOD : ON_FUNCTION);
     return declaration;
 }
 
@@ -126,25 +103,30 @@ static void declare_drop(Checker *c, Declaration *parent, const AstDrop *drop)
     record_instantiation(c, declaration, identity_arguments(c, parent), drop->keyword);
 }
 
-static Declaration *declare_nominal(Checker *c, const AstItem *item)
+Nominal *add_nominal(Checker *c, Declaration *declaration, NominalKind kind)
 {
-    Declaration *declaration = begin_declaration(c, DECLARATION_NOMINAL, item);
-    declare_generics(c, declaration);
-
-    bool is_struct = item->kind == AST_ITEM_STRUCT;
     Nominal *nominal = declaration->nominal = ARENA_NEW(c->arena, Nominal);
     *nominal = (Nominal){
-        .kind = is_struct ? NOMINAL_STRUCT : NOMINAL_ENUM,
+        .kind = kind,
         .id = c->nominals.count,
         .name = declaration->name,
         .span = declaration->span,
         .parameters = declaration->parameters,
         .region_count = declaration->regions.count,
-        .is_move_type = check_attributes(c, &item->modifiers.attributes, is_struct),
         .holds = ARENA_ARRAY(c->arena, bool, declaration->parameters.count),
     };
     LIST_PUSH(c->arena, &c->nominals, declaration);
     LIST_PUSH(c->arena, &c->program->nominals, nominal);
+    return nominal;
+}
+
+static Declaration *declare_nominal(Checker *c, const AstItem *item, AttributeSite site)
+{
+    Declaration *declaration = begin_declaration(c, DECLARATION_NOMINAL, item);
+    declare_generics(c, declaration);
+    bool is_struct = item->kind == AST_ITEM_STRUCT;
+    Nominal *nominal = add_nominal(c, declaration, is_struct ? NOMINAL_STRUCT : NOMINAL_ENUM);
+    apply_attributes(c, declaration, site);
     declaration->type = type_instance(c->types, nominal, identity_arguments(c, declaration));
 
     if (is_struct) {
@@ -166,6 +148,7 @@ static Declaration *declare_interface(Checker *c, const AstItem *item)
     Interface *interface = declaration->interface = ARENA_NEW(c->arena, Interface);
     *interface = (Interface){
         .name = declaration->name, .span = declaration->span, .parameters = declaration->parameters};
+    apply_attributes(c, declaration, ON_INTERFACE);
     declare_methods(c, declaration, &item->methods, FUNCTION_REQUIRED, interface);
     LIST_EACH (method, &declaration->members)
         LIST_PUSH(c->arena, &interface->methods, (*method)->function);
@@ -177,15 +160,32 @@ static Declaration *declare_constant(Checker *c, const AstItem *item)
     Declaration *declaration = begin_declaration(c, DECLARATION_CONSTANT, item);
     declaration->constant = ARENA_NEW(c->arena, Constant);
     *declaration->constant = (Constant){.id = c->program->constant_count++, .name = declaration->name};
+    apply_attributes(c, declaration, ON_CONSTANT);
     return declaration;
 }
 
-static void name_item(Checker *c, Declaration *declaration)
+static void name_library_item(Checker *c, Declaration *declaration)
 {
-    const Declaration *other = find_global(c, declaration->name);
-    if (other && other->is_reserved) {
+    if (has_attribute(declaration, ATTRIBUTE_METHOD) || has_attribute(declaration, ATTRIBUTE_MEMBER))
+        return;
+    assert(!name_get(&c->library_items, declaration->name));
+    name_put(&c->library_items, declaration->name, declaration);
+    if (declaration->ast->modifiers.visibility == AST_PUBLIC) {
+        declaration->is_reserved = !has_attribute(declaration, ATTRIBUTE_EXTENSION);
+        name_put(&c->library, declaration->name, declaration);
+    }
+}
+
+static void name_item(Checker *c, Declaration *declaration, bool is_hosted)
+{
+    declaration->is_hosted = is_hosted;
+    const Declaration *other = name_get(&c->items, declaration->name);
+    const Declaration *library = name_get(&c->library, declaration->name);
+    if (declaration->is_library) {
+        name_library_item(c, declaration);
+    } else if (library && library->is_reserved) {
         refuse(c, ERROR_NAME_TAKEN, declaration->span, "the name '%s' is reserved", declaration->name);
-    } else if (other && !other->is_library) {
+    } else if (other) {
         refuse(c, ERROR_NAME_TAKEN, declaration->span, "'%s' is already declared", declaration->name);
         diagnose_note(c->diagnostics, other->span, "the earlier declaration is here");
     } else {
@@ -193,39 +193,88 @@ static void name_item(Checker *c, Declaration *declaration)
     }
 }
 
-Declaration *declare_item(Checker *c, const AstItem *item, bool is_library)
+Declaration *declare_item(Checker *c, const AstItem *item, FunctionKind kind)
 {
     if (item->kind == AST_ITEM_FUNCTION)
-        return declare_function(c, item, is_library ? FUNCTION_INTRINSIC : FUNCTION_DEFINED, NULL);
+        return declare_function(c, item, kind, NULL);
     if (item->kind == AST_ITEM_STRUCT || item->kind == AST_ITEM_ENUM)
-        return declare_nominal(c, item);
-
-    check_attributes(c, &item->modifiers.attributes, false);
+        return declare_nominal(c, item, item->kind == AST_ITEM_STRUCT ? ON_STRUCT : ON_ENUM);
     if (item->kind == AST_ITEM_INTERFACE)
         return declare_interface(c, item);
     if (item->kind == AST_ITEM_CONSTANT)
         return declare_constant(c, item);
     Declaration *impl = begin_declaration(c, DECLARATION_IMPL, item);
+    apply_attributes(c, impl, ON_OTHER);
     declare_methods(c, impl, &item->impl.functions, FUNCTION_DEFINED, NULL);
     return impl;
 }
 
-void collect_file(Checker *c, const AstFile *file)
+static Declaration *declare_foreign_function(Checker *c, const AstItem *item, FunctionKind kind)
+{
+    Declaration *declaration = declare_function(c, item, kind, NULL);
+    if (item->function.body.block || item->function.body.value || item->generics.count)
+        refuse(c, ERROR_BAD_ATTRIBUTE, item->name.span,
+               "an 'extern' function has no body and is not generic");
+    else
+        declaration->function->symbol = declaration->name;
+    return declaration;
+}
+
+static Declaration *declare_imported_struct(Checker *c, const AstItem *item, bool has_header)
+{
+    Declaration *declaration = declare_nominal(c, item, ON_IMPORTED_STRUCT);
+    Nominal *nominal = declaration->nominal;
+    nominal->c_type = attribute_text(declaration->attributes.of[ATTRIBUTE_CTYPE],
+                                     arena_printf(c->arena, "struct %s", nominal->name));
+    nominal->is_pinned = nominal->is_move_type = true;
+    if (!has_header)
+        refuse(c, ERROR_BAD_ATTRIBUTE, item->name.span,
+               "to import a struct, the 'extern' block needs a '@header'");
+    return declaration;
+}
+
+static void add_headers(Checker *c, const AstAttribute *header)
+{
+    LIST_EACH (argument, &header->arguments) {
+        const char *name = argument->string.bytes;
+        if (argument->string.size && strcspn(name, "\"<>\\\r\n") == argument->string.size)
+            LIST_PUSH(c->arena, &c->program->headers, name);
+        else
+            refuse(c, ERROR_BAD_ATTRIBUTE, argument->span, "this cannot be the name of a C header");
+    }
+}
+
+static void collect_extern(Checker *c, const AstItem *block, bool is_hosted)
+{
+    const AstAbi *abi = &block->foreign.abi;
+    bool is_runtime = abi->span.file->is_library && strcmp(abi->name.bytes, "nova") == 0;
+    if (!is_runtime && strcmp(abi->name.bytes, "C") != 0)
+        refuse(c, ERROR_BAD_ATTRIBUTE, abi->span, "only 'extern \"C\"' is known");
+    const AstAttribute *header =
+        read_attributes(c, &block->modifiers.attributes, ON_EXTERN).of[ATTRIBUTE_HEADER];
+    if (header)
+        add_headers(c, header);
+
+    FunctionKind kind = is_runtime ? FUNCTION_RUNTIME : FUNCTION_FOREIGN;
+    LIST_EACH (item, &block->foreign.items)
+        name_item(c,
+                  (*item)->kind == AST_ITEM_FUNCTION ? declare_foreign_function(c, *item, kind)
+                                                     : declare_imported_struct(c, *item, header != NULL),
+                  is_hosted);
+}
+
+void collect_file(Checker *c, const AstFile *file, bool is_hosted)
 {
     LIST_EACH (import, &file->imports)
         refuse(c, ERROR_NOT_A_DEPENDENCY, import->package.span, "'%s' is not a dependency of this package",
                import->package.text);
 
-    LIST_EACH (each, &file->items) {
-        const AstItem *item = *each;
-        if (item->kind == AST_ITEM_EXTERN) {
-            refuse_unsupported(c, item->span, "an 'extern' block");
-            LIST_EACH (foreign, &item->foreign.items)
-                name_item(c, declaration_create(c, DECLARATION_FAULTY, (*foreign)->name));
-            continue;
-        }
-        Declaration *declaration = declare_item(c, item, false);
-        if (declaration->name)
-            name_item(c, declaration);
+    LIST_EACH (item, &file->items) {
+        if ((*item)->kind == AST_ITEM_EXTERN)
+            collect_extern(c, *item, is_hosted);
+        else if ((*item)->kind == AST_ITEM_IMPL)
+            declare_item(c, *item, FUNCTION_DEFINED);
+        else
+            name_item(c, declare_item(c, *item, FUNCTION_DEFINED), is_hosted);
     }
 }

@@ -127,8 +127,7 @@ static bool evaluate_unary(Checker *c, const Expr *expr, Scalar *value)
 
 static bool evaluate_call(Checker *c, const Expr *expr, Scalar *value)
 {
-    const Function *function = expr->call.function;
-    if (function->kind != FUNCTION_INTRINSIC || function->intrinsic != INTRINSIC_TRUNCATE)
+    if (!is_intrinsic_call(expr, INTRINSIC_TRUNCATE))
         return refuse_step(c, expr, "it is a call");
     const Expr *operand = expr->call.arguments.items[0];
     if (!evaluate(c, operand, value))

@@ -35,6 +35,7 @@ static Holding hold(Checker *c, Declaration *holder, const Type *type, uint32_t 
         holder->nesting = held->nesting + 1;
     nominal->is_move_type |= held->nominal->is_move_type;
     nominal->needs_drop |= held->nominal->needs_drop;
+    nominal->is_pinned |= held->nominal->is_pinned && nominal->kind == NOMINAL_STRUCT;
 
     Holding holding = HOLDING_FINITE;
     for (uint32_t i = 0; holding == HOLDING_FINITE && i < type->arguments.count; i++)

@@ -25,6 +25,12 @@ const Type *hint_of_nominal(const Type *hint, const Nominal *nominal)
     return hint && (hint->nominal == nominal || is_error(hint)) ? hint : NULL;
 }
 
+const Type *success_hint(const Checker *c, const Type *hint)
+{
+    const Type *result = hint_of_nominal(hint, c->result);
+    return result && !is_error(result) ? result->arguments.items[VARIANT_OK] : hint;
+}
+
 /* The first of the expression and the places inside it that has this type; or null. */
 static const Expr *find_inside(Checker *c, const Expr *expr, const Type *type)
 {
@@ -46,6 +52,10 @@ static const Expr *read_through(Checker *c, const Expr *expr, const Type *target
     const Expr *place = find_inside(c, expr, target);
     if (place)
         return as_value(c, place);
+    if (target->kind == TYPE_POINTER && !target->can_write) {
+        place = find_inside(c, expr, type_pointer(c->types, target->pointee, true));
+        return place ? new_unary(c, EXPR_CAST, target, as_value(c, place), expr->span) : NULL;
+    }
     if (target->kind != TYPE_SLICE || target->is_mutable)
         return NULL;
     place = find_inside(c, expr, type_slice(c->types, target->element, true));
@@ -55,12 +65,7 @@ static const Expr *read_through(Checker *c, const Expr *expr, const Type *target
 static const Expr *wrap_in_some(Checker *c, const Expr *expr, const Type *target)
 {
     const Expr *payload = try_convert(c, expr, target->arguments.items[0]);
-    if (!payload)
-        return NULL;
-    Expr *some = new_expr(c, EXPR_VARIANT, target, expr->span);
-    some->variant.index = VARIANT_SOME;
-    LIST_PUSH(c->arena, &some->variant.payloads, payload);
-    return some;
+    return payload ? new_variant(c, target, VARIANT_SOME, payload) : NULL;
 }
 
 const Expr *try_convert(Checker *c, const Expr *expr, const Type *target)
@@ -71,10 +76,10 @@ const Expr *try_convert(Checker *c, const Expr *expr, const Type *target)
         return as_value(c, expr);
     if (expr->type->kind == TYPE_NEVER)
         return new_unary(c, EXPR_ABSURD, target, as_value(c, expr), expr->span);
-    if (target->kind == TYPE_REFERENCE)
-        return convert_reference(c, expr, target);
-    const Expr *value = read_through(c, expr, target);
-    return value || !type_is_optional(target) ? value : wrap_in_some(c, expr, target);
+    const Expr *value = (target->kind == TYPE_REFERENCE ? convert_reference : read_through)(c, expr, target);
+    if (value)
+        return value;
+    return (type_is_optional(target) ? wrap_in_some : try_erase)(c, expr, target);
 }
 
 const Expr *convert(Checker *c, const Expr *expr, const Type *target, Span span)
@@ -83,12 +88,38 @@ const Expr *convert(Checker *c, const Expr *expr, const Type *target, Span span)
     return value ? value : fail_mismatch(c, span, target, expr->type);
 }
 
+static bool check_mut_marker(Checker *c, const Expr *place, const AstArgument *argument)
+{
+    if (!argument->is_mutable)
+        refuse(c, ERROR_MUT_MARKER, argument->span, "this argument is lent mutably, so write 'mut %s'",
+               span_excerpt(c->arena, argument->span));
+    else if (!is_named_place(place))
+        fail_not_place(c, argument->span, "lent with 'mut'");
+    else
+        return true;
+    return false;
+}
+
 /* The vector or string inside the expression that can be lent as the target; or null. */
 static const Expr *find_lender(Checker *c, const Expr *expr, const Type *target)
 {
+    const Expr *inner = through_references_and_boxes(c, expr);
+    const Type *type = inner->type;
     if (target->kind == TYPE_SLICE)
-        return find_inside(c, expr, type_vector(c->types, target->element));
-    return target->kind == TYPE_STRING_VIEW ? find_inside(c, expr, primitive(c, PRIMITIVE_STRING)) : NULL;
+        return type->kind == TYPE_VECTOR && type->element == target->element ? inner : NULL;
+    return target->kind == TYPE_STRING_VIEW && type->kind == TYPE_STRING ? inner : NULL;
+}
+
+/* Lends a plain value or a box for a reference to a `dyn` or a closure. */
+static const Expr *lend_erased(Checker *c, const Expr *expr, const Type *target, const AstArgument *argument)
+{
+    const Type *inner = through_references_and_boxes(c, expr)->type;
+    if (expr->type->kind == TYPE_REFERENCE || (target->element->kind == TYPE_CALLABLE && !inner->result))
+        return NULL;
+    bool is_mutable = target->is_mutable && (!inner->result || inner->can_write);
+    if (is_mutable && !check_mut_marker(c, expr, argument))
+        return error_expr(c, argument->span);
+    return try_convert(c, borrow_place(c, as_place(c, expr), is_mutable, argument->span), target);
 }
 
 static const Expr *pass_shared(Checker *c, const Expr *expr, const Type *target)
@@ -118,11 +149,8 @@ static const Expr *pass_mutable(Checker *c, const Expr *expr, const Type *target
     const Expr *place = is_slice ? find_lender(c, expr, target) : find_inside(c, expr, target->element);
     if (!place || (expr->type->kind == TYPE_REFERENCE && place != expr && !expr->type->is_mutable))
         return NULL;
-    if (!expr->type->is_mutable && !argument->is_mutable)
-        return FAIL(c, ERROR_MUT_MARKER, argument->span, "this argument is lent mutably, so write 'mut %s'",
-                    span_excerpt(c->arena, argument->span));
-    if (!expr->type->is_mutable && !is_named_place(place))
-        return fail_not_place(c, argument->span, "lent with 'mut'");
+    if (!expr->type->is_mutable && !check_mut_marker(c, place, argument))
+        return error_expr(c, argument->span);
     return (is_slice ? view_place : borrow_place)(c, place, true, argument->span);
 }
 
@@ -132,7 +160,12 @@ const Expr *pass_argument(Checker *c, const Expr *expr, const Type *target, cons
         return FAIL(c, ERROR_MUT_MARKER, argument->span,
                     "'mut' marks only an argument that is lent mutably, and this one is a '%s'",
                     show(c, target));
-    const Expr *value =
-        target->is_mutable ? pass_mutable(c, expr, target, argument) : pass_shared(c, expr, target);
+    const Expr *value = NULL;
+    if (target->kind == TYPE_REFERENCE && type_is_unsized(target->element)) {
+        value = try_convert(c, expr, target);
+        value = value ? value : lend_erased(c, expr, target, argument);
+    } else {
+        value = target->is_mutable ? pass_mutable(c, expr, target, argument) : pass_shared(c, expr, target);
+    }
     return value ? value : fail_mismatch(c, argument->span, target, expr->type);
 }

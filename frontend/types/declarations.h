@@ -149,6 +149,8 @@ struct Function {
     const Function *required; /* the interface's method that it implements, or null */
     bool is_callback;         /* `@callback` */
     bool is_unsafe;
+    bool is_free_of_bounds_checks, is_free_of_overflow_checks; /* `@checkfree` */
+    Span extent;                                               /* of all its source */
     bool panics_at_caller; /* in the library: a panic in its own body has the position of its call */
 
     /* What it may do, by `@effects`, `@context`, or the type of a closure. A list is trusted on a function

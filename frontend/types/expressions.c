@@ -1,18 +1,11 @@
 /* Checks an expression by its kind. Names, members, `?` and `!` are handled here. */
 #include "frontend/types/body.h"
 
-Declaration *global_named_by(const Checker *c, const AstExpr *ast)
+Declaration *global_named_by(Checker *c, const AstExpr *ast)
 {
     if (ast->kind != AST_EXPR_NAME || name_get(&c->body->locals, ast->name.name.text))
         return NULL;
-    return find_global(c, ast->name.name.text);
-}
-
-static const Expr *use_local(Checker *c, const Local *local, Span span)
-{
-    Expr *expr = new_expr(c, EXPR_LOCAL, local->type, span);
-    expr->local = local;
-    return expr;
+    return use_global(c, ast->name.name);
 }
 
 static const Expr *use_constant(Checker *c, Declaration *declaration, Span span)
@@ -42,7 +35,7 @@ static const Expr *fail_not_value(Checker *c, const AstExpr *ast)
                 span_excerpt(c->arena, ast->span));
 }
 
-static const Expr *check_name(Checker *c, const AstExpr *ast)
+static const Expr *check_name(Checker *c, const AstExpr *ast, const Type *hint)
 {
     AstName name = ast->name.name;
     AstTypes arguments = ast->name.type_arguments;
@@ -54,13 +47,10 @@ static const Expr *check_name(Checker *c, const AstExpr *ast)
         return local ? use_local(c, local, ast->span) : use_constant(c, global, ast->span);
     }
     if (!global && !find_type_parameter(c, name.text))
-        return FAIL(c, ERROR_UNKNOWN_NAME, ast->span, "unknown name '%s'", name.text);
-    if (global && global->kind == DECLARATION_FAULTY)
-        return error_expr(c, ast->span);
-    if (global && global->kind == DECLARATION_UNSUPPORTED)
-        return fail_unsupported(c, ast->span, arena_printf(c->arena, "'%s'", name.text));
-    if (global && global->function && !global->is_library && (arguments.count || !global->parameters.count))
-        return fail_unsupported(c, ast->span, "using a function as a value");
+        return FAIL(c, ERROR_UNKNOWN_NAME, ast->span, "unknown name '%s'%s", name.text,
+                    suggest_name(c, name.text, false));
+    if (global && global->function && !global->is_built_in && (arguments.count || !global->parameters.count))
+        return check_function_value(c, ast, global, hint);
     return fail_not_value(c, ast);
 }
 
@@ -79,20 +69,23 @@ void check_field_access(Checker *c, const Nominal *nominal, uint32_t field, Span
                nominal->fields.items[field].name, nominal->name);
 }
 
-static const Expr *check_field(Checker *c, const AstExpr *ast, const Expr *base)
+const Expr *check_field(Checker *c, const AstExpr *ast, const Expr *base)
 {
     AstName name = ast->member.name;
-    const Member *member = find_member(c, base->type->nominal, name.text);
-    if (find_user_method(c, base->type, name.text))
+    const Type *type = base->type;
+    Declaration *method = find_user_method(c, type, name.text);
+    if (method && has_attribute(method, ATTRIBUTE_PROPERTY))
+        return call_implicit_method(c, method, base, NULL, ast->span);
+    if (method)
         return FAIL(c, ERROR_UNKNOWN_FIELD, name.span, "'%s' is a method, and must be called", name.text);
-    if (!member)
-        return FAIL(c, ERROR_UNKNOWN_FIELD, name.span, "'%s' has no field '%s'", show(c, base->type),
-                    name.text);
-    check_field_access(c, base->type->nominal, member->index, name.span);
+    if (!is_member_visible(c, type->nominal, name.text))
+        return FAIL(c, ERROR_UNKNOWN_FIELD, name.span, "'%s' has no field '%s'%s", show(c, type), name.text,
+                    suggest_member(c, type, OWNER_NONE, name.text));
 
-    Expr *expr = new_expr(c, EXPR_FIELD, type_fields(c->types, base->type).items[member->index], ast->span);
-    expr->field.base = as_place(c, base);
-    expr->field.index = member->index;
+    uint32_t index = find_member(c, type->nominal, name.text)->index;
+    check_field_access(c, type->nominal, index, name.span);
+    Expr *expr = new_field(c, as_place(c, base), index, type_fields(c->types, type).items[index], ast->span);
+    note_captured_field(c, expr);
     return expr;
 }
 
@@ -101,10 +94,8 @@ static const Expr *check_static_member(Checker *c, const AstExpr *ast, Declarati
     AstName name = ast->member.name;
     if (owner->nominal && owner->nominal->kind != NOMINAL_STRUCT)
         return check_variant(c, owner, ast, NULL, hint);
-    bool exists = owner->nominal
-                      ? find_member(c, owner->nominal, name.text) != NULL
-                      : owner->owner != OWNER_NONE && find_intrinsic(c, owner->owner, name.text, 0);
-    if (exists)
+    if ((owner->nominal && is_member_visible(c, owner->nominal, name.text)) ||
+        (owner->owner != OWNER_NONE && find_library_function(c, owner->owner, name.text, 0)))
         return fail_not_value(c, ast);
     return FAIL(c, ERROR_UNKNOWN_NAME, name.span, "'%s' has no member '%s'", owner->name, name.text);
 }
@@ -129,19 +120,23 @@ static const Expr *check_member(Checker *c, const AstExpr *ast, const Type *hint
 }
 
 /* An expectation passes through `?` and `!` only to these. */
-static bool is_library_constructor(const Checker *c, const AstExpr *ast)
+static bool is_library_constructor(Checker *c, const AstExpr *ast)
 {
     if (ast->kind != AST_EXPR_CALL || ast->call.callee->kind != AST_EXPR_MEMBER)
         return false;
     const Declaration *owner = global_named_by(c, ast->call.callee->member.base);
-    return owner && owner->kind == DECLARATION_BUILT_IN_TYPE;
+    return owner && owner->is_library && (owner->kind == DECLARATION_BUILT_IN_TYPE || owner->nominal);
 }
 
 static void check_early_return(Checker *c, const Type *operand, Span span)
 {
-    const Type *result = c->body->function->result;
-    if (c->body->is_in_defer)
+    const Type *result = c->body->frame.function->result;
+    if (c->body->frame.is_in_defer)
         refuse(c, ERROR_JUMP_IN_DEFER, span, "a deferred statement cannot contain '?'");
+    else if (!result)
+        c->body->frame.function->result =
+            refuse(c, ERROR_CLOSURE_NOT_INFERABLE, span,
+                   "'?' needs the closure's result type, and nothing here gives it");
     else if (is_error(result))
         return;
     else if (type_is_optional(operand) && !type_is_optional(result))
@@ -194,6 +189,14 @@ static const Expr *check_string(Checker *c, const AstExpr *ast)
     return expr;
 }
 
+static const Expr *check_unsafe(Checker *c, const AstExpr *ast, const Type *hint)
+{
+    bool was_in_unsafe = enter_unsafe(c);
+    const Expr *expr = check_expr(c, ast->operand, hint);
+    c->body->is_in_unsafe = was_in_unsafe;
+    return expr;
+}
+
 static const Expr *check_by_kind(Checker *c, const AstExpr *ast, const Type *hint)
 {
     switch (ast->kind) {
@@ -204,7 +207,7 @@ static const Expr *check_by_kind(Checker *c, const AstExpr *ast, const Type *hin
     case AST_EXPR_BOOL: return new_integer(c, primitive(c, PRIMITIVE_BOOL), ast->boolean, ast->span);
     case AST_EXPR_NULL: return check_null(c, ast->span, hint);
     case AST_EXPR_THIS: return check_this(c, ast->span);
-    case AST_EXPR_NAME: return check_name(c, ast);
+    case AST_EXPR_NAME: return check_name(c, ast, hint);
     case AST_EXPR_PAREN: return check_expr(c, ast->operand, hint);
     case AST_EXPR_UNARY: return check_unary(c, ast, hint);
     case AST_EXPR_BINARY: return check_binary(c, ast, hint);
@@ -220,10 +223,10 @@ static const Expr *check_by_kind(Checker *c, const AstExpr *ast, const Type *hin
     case AST_EXPR_REPEAT: return check_repeat(c, ast, hint);
     case AST_EXPR_IF: return check_if_expression(c, ast, hint);
     case AST_EXPR_MATCH: return check_match_expression(c, ast, hint);
-    case AST_EXPR_UNSAFE: return fail_unsupported(c, ast->span, "'unsafe'");
+    case AST_EXPR_UNSAFE: return check_unsafe(c, ast, hint);
     case AST_EXPR_CLOSURE: break;
     }
-    return fail_unsupported(c, ast->span, "a closure");
+    return check_closure(c, ast, signature_in(hint));
 }
 
 const Expr *check_expr(Checker *c, const AstExpr *ast, const Type *hint)

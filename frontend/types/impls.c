@@ -68,7 +68,7 @@ static bool is_same_type(Checker *c, const Type *defined, const Type *required, 
 static bool is_same_signature(Checker *c, const Function *defined, const Function *required,
                               TypeList arguments)
 {
-    if (defined->has_receiver != required->has_receiver ||
+    if (defined->is_unsafe != required->is_unsafe || defined->has_receiver != required->has_receiver ||
         defined->parameter_count != required->parameter_count)
         return false;
     for (uint32_t i = 0; i < defined->parameter_count; i++)
@@ -78,8 +78,11 @@ static bool is_same_signature(Checker *c, const Function *defined, const Functio
 }
 
 /* A program's own method wins over these. */
-static bool is_extension(Intrinsic intrinsic)
+static bool is_extension(const Declaration *method)
 {
+    if (!method->is_built_in)
+        return has_attribute(method, ATTRIBUTE_EXTENSION);
+    Intrinsic intrinsic = method->function->intrinsic;
     return (intrinsic >= INTRINSIC_INTEGER_MIN && intrinsic <= INTRINSIC_INTEGER_ABS) ||
            (intrinsic >= INTRINSIC_VECTOR_RESIZE && intrinsic <= INTRINSIC_VECTOR_SWAP_REMOVE);
 }
@@ -88,10 +91,12 @@ static void add_method(Checker *c, const Type *target, Declaration *method)
 {
     const Member *own = target->kind == TYPE_STRUCT ? find_member(c, target->nominal, method->name) : NULL;
     const Declaration *built_in = find_library_method(c, target, method->name);
+    if (own && !is_member_visible(c, target->nominal, method->name))
+        own = NULL;
     if (own)
         refuse(c, ERROR_REPEATED_MEMBER, own->span, "an impl also gives '%s' a member named '%s'",
                show(c, target), method->name);
-    else if (built_in && !is_extension(built_in->function->intrinsic))
+    else if (built_in && !is_extension(built_in))
         refuse(c, ERROR_REPEATED_MEMBER, method->span, "'%s' has a built-in method named '%s'",
                show(c, target), method->name);
     else
@@ -110,6 +115,9 @@ static void match_method(Checker *c, Declaration *method, Bound bound)
     table_put(&c->program->implementations, required, bound.arguments, method->function);
     if (is_same_signature(c, method->function, required, bound.arguments)) {
         method->required = member->function;
+        method->function->required = required;
+        method->function->effects &= required->effects;
+        method->function->has_effects_list |= required->has_effects_list;
     } else if (required->has_receiver) {
         refuse(c, ERROR_BAD_IMPL, method->span, "'%s' does not have the signature that '%s' gives it",
                method->name, bound.interface->name);
@@ -129,6 +137,18 @@ static void check_complete(Checker *c, const Declaration *impl, Bound bound)
     }
 }
 
+static void note_allocator(Checker *c, const Type *type, Bound bound)
+{
+    const Declaration *allocator = find_library_item(c, "Allocator");
+    if (!allocator || bound.interface != allocator->interface || type->kind != TYPE_STRUCT)
+        return;
+    Nominal *nominal = c->program->nominals.items[type->nominal->id];
+    nominal->allocate =
+        table_get(&c->program->implementations, bound.interface->methods.items[0], bound.arguments);
+    nominal->deallocate =
+        table_get(&c->program->implementations, bound.interface->methods.items[1], bound.arguments);
+}
+
 void check_impl(Checker *c, Declaration *impl)
 {
     c->current = impl;
@@ -146,12 +166,14 @@ void check_impl(Checker *c, Declaration *impl)
         return;
 
     LIST_EACH (method, &impl->members) {
-        add_method(c, impl->type, *method);
+        if (!impl->is_library)
+            add_method(c, impl->type, *method);
         if (bound.interface)
             match_method(c, *method, bound);
     }
     if (bound.interface) {
         table_put(&c->program->implementations, bound.interface, bound.arguments, impl);
         check_complete(c, impl, bound);
+        note_allocator(c, impl->type, bound);
     }
 }

@@ -65,7 +65,7 @@ static bool follow(Search *s, const Instantiation *use, TypeList outer, Instance
     LIST_EACH (argument, &arguments)
         if ((*argument)->weight > TYPE_MAX_WEIGHT)
             return refuse_instance(s, use, TYPE_MAX_WEIGHT, "parts in one type");
-    if (use->generic->is_library)
+    if (use->generic->is_built_in)
         return true;
 
     Instance *instance = find_instance(s, use->generic, arguments);

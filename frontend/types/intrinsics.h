@@ -72,11 +72,12 @@ typedef enum {
     X(FLOAT_FROM_BITS, FLOAT, "fromBits<T, U>(bits: U) -> T") \
     \
     X(BOX_CREATE,    BOX, "create<T>(value: T) -> Result<Box<T>, AllocError>") \
-    X(BOX_CREATE_IN, BOX, "createIn<T>(allocator: SystemHeap, value: T) -> Result<Box<T>, AllocError>") \
+    X(BOX_CREATE_IN, BOX, "createIn<T, A>(allocator: A, value: T) -> Result<Box<T, A>, AllocError>") \
     \
-    X(ARENA_CREATE,      ARENA, "create(allocator: SystemHeap, chunkSize: u64) -> Arena") \
-    X(ARENA_ALLOC,       ARENA, "alloc<T>(self: borrow Arena, value: T) -> Result<borrow mut T, AllocError>") \
-    X(ARENA_ALLOC_ARRAY, ARENA, "allocArray<T: Copy>(self: borrow Arena, n: usize, fill: T)" \
+    X(ARENA_CREATE,      ARENA, "create<A>(allocator: A, chunkSize: u64) -> Arena") \
+    X(ARENA_ALLOC,       ARENA, "alloc<T: RegionValue>(self: borrow Arena, value: T)" \
+                                " -> Result<borrow mut T, AllocError>") \
+    X(ARENA_ALLOC_ARRAY, ARENA, "allocArray<T: RegionValue + Copy>(self: borrow Arena, n: usize, fill: T)" \
                                 " -> Result<SliceMut<T>, AllocError>") \
     X(ARENA_RESET,       ARENA, "reset(self: borrow mut Arena)") \
     \
@@ -89,31 +90,33 @@ typedef enum {
     X(VIEW_BYTES,     STRING_VIEW, "bytes(self: StringView) -> Slice<u8>") \
     X(VIEW_FROM_UTF8, STRING_VIEW, "fromUtf8(bytes: Slice<u8>) -> StringView?") \
     \
-    X(VECTOR_CREATE,        VECTOR, "create<T>() -> Vector<T>") \
-    X(VECTOR_WITH_CAPACITY, VECTOR, "withCapacity<T>(n: usize) -> Result<Vector<T>, AllocError>") \
-    X(VECTOR_PUSH,          VECTOR, "push<T>(self: borrow mut Vector<T>, x: T) -> Result<void, AllocError>") \
-    X(VECTOR_POP,           VECTOR, "pop<T>(self: borrow mut Vector<T>) -> T?") \
-    X(VECTOR_CLEAR,         VECTOR, "clear<T>(self: borrow mut Vector<T>)") \
-    X(VECTOR_TRUNCATE,      VECTOR, "truncate<T>(self: borrow mut Vector<T>, n: usize)") \
-    X(VECTOR_RESIZE,        VECTOR, "resize<T: Copy>(self: borrow mut Vector<T>, n: usize, fill: T)" \
+    X(VECTOR_CREATE,        VECTOR, "create<T, A>() -> Vector<T, A>") \
+    X(VECTOR_WITH_CAPACITY, VECTOR, "withCapacity<T, A>(n: usize) -> Result<Vector<T, A>, AllocError>") \
+    X(VECTOR_PUSH,          VECTOR, "push<T, A>(self: borrow mut Vector<T, A>, x: T)" \
                                     " -> Result<void, AllocError>") \
-    X(VECTOR_RESERVE,       VECTOR, "reserve<T>(self: borrow mut Vector<T>, extra: usize)" \
+    X(VECTOR_POP,           VECTOR, "pop<T, A>(self: borrow mut Vector<T, A>) -> T?") \
+    X(VECTOR_CLEAR,         VECTOR, "clear<T, A>(self: borrow mut Vector<T, A>)") \
+    X(VECTOR_TRUNCATE,      VECTOR, "truncate<T, A>(self: borrow mut Vector<T, A>, n: usize)") \
+    X(VECTOR_RESIZE,        VECTOR, "resize<T: Copy, A>(self: borrow mut Vector<T, A>, n: usize, fill: T)" \
                                     " -> Result<void, AllocError>") \
-    X(VECTOR_EXTEND,        VECTOR, "extend<T: Copy>(self: borrow mut Vector<T>, more: Slice<T>)" \
+    X(VECTOR_RESERVE,       VECTOR, "reserve<T, A>(self: borrow mut Vector<T, A>, extra: usize)" \
                                     " -> Result<void, AllocError>") \
-    X(VECTOR_INSERT,        VECTOR, "insert<T>(self: borrow mut Vector<T>, at: usize, x: T)" \
+    X(VECTOR_EXTEND,        VECTOR, "extend<T: Copy, A>(self: borrow mut Vector<T, A>, more: Slice<T>)" \
                                     " -> Result<void, AllocError>") \
-    X(VECTOR_REMOVE,        VECTOR, "remove<T>(self: borrow mut Vector<T>, at: usize) -> T") \
-    X(VECTOR_SWAP_REMOVE,   VECTOR, "swapRemove<T>(self: borrow mut Vector<T>, at: usize) -> T") \
+    X(VECTOR_INSERT,        VECTOR, "insert<T, A>(self: borrow mut Vector<T, A>, at: usize, x: T)" \
+                                    " -> Result<void, AllocError>") \
+    X(VECTOR_REMOVE,        VECTOR, "remove<T, A>(self: borrow mut Vector<T, A>, at: usize) -> T") \
+    X(VECTOR_SWAP_REMOVE,   VECTOR, "swapRemove<T, A>(self: borrow mut Vector<T, A>, at: usize) -> T") \
     \
-    X(STRING_CREATE,        STRING, "create() -> String") \
-    X(STRING_WITH_CAPACITY, STRING, "withCapacity(n: usize) -> Result<String, AllocError>") \
-    X(STRING_FROM,          STRING, "from(text: StringView) -> Result<String, AllocError>") \
-    X(STRING_APPEND,        STRING, "append(self: borrow mut String, text: StringView) -> Result<void, AllocError>") \
-    X(STRING_APPEND_NUMBER, STRING, "appendNumber<T>(self: borrow mut String, n: T) -> Result<void, AllocError>") \
-    X(STRING_CLEAR,         STRING, "clear(self: borrow mut String)")
-
-#define SYSTEM_INTRINSICS(X) \
+    X(STRING_CREATE,        STRING, "create<A>() -> String<A>") \
+    X(STRING_WITH_CAPACITY, STRING, "withCapacity<A>(n: usize) -> Result<String<A>, AllocError>") \
+    X(STRING_FROM,          STRING, "from<A>(text: StringView) -> Result<String<A>, AllocError>") \
+    X(STRING_APPEND,        STRING, "append<A>(self: borrow mut String<A>, text: StringView)" \
+                                    " -> Result<void, AllocError>") \
+    X(STRING_APPEND_NUMBER, STRING, "appendNumber<T, A>(self: borrow mut String<A>, n: T)" \
+                                    " -> Result<void, AllocError>") \
+    X(STRING_CLEAR,         STRING, "clear<A>(self: borrow mut String<A>)") \
+    \
     X(FAIL_AFTER, FAILING_ALLOCATOR, "failAfter(n: u64)") \
     X(FAIL_RESET, FAILING_ALLOCATOR, "reset()") \
     \
@@ -122,10 +125,10 @@ typedef enum {
     X(POINTER_ADD,            POINTER, "unsafe add<P>(self: P, n: usize) -> P") \
     X(POINTER_SUB,            POINTER, "unsafe sub<P>(self: P, n: usize) -> P") \
     X(POINTER_OFFSET,         POINTER, "unsafe offset<P>(self: P, n: isize) -> P") \
-    X(POINTER_READ,           POINTER, "unsafe read<T: Copy>(self: *T) -> T") \
-    X(POINTER_WRITE,          POINTER, "unsafe write<T: Copy>(self: *mut T, value: T)") \
-    X(POINTER_READ_VOLATILE,  POINTER, "unsafe readVolatile<T: Copy>(self: *T) -> T") \
-    X(POINTER_WRITE_VOLATILE, POINTER, "unsafe writeVolatile<T: Copy>(self: *mut T, value: T)") \
+    X(POINTER_READ,           POINTER, "unsafe read<T>(self: *T) -> T") \
+    X(POINTER_WRITE,          POINTER, "unsafe write<T>(self: *mut T, value: T)") \
+    X(POINTER_READ_VOLATILE,  POINTER, "unsafe readVolatile<T>(self: *T) -> T") \
+    X(POINTER_WRITE_VOLATILE, POINTER, "unsafe writeVolatile<T>(self: *mut T, value: T)") \
     \
     X(PTR_TO_BORROW,      PTR,       "unsafe toBorrow<T>(p: *T) -> borrow(static) T") \
     X(PTR_TO_BORROW_MUT,  PTR,       "unsafe toBorrowMut<T>(p: *mut T) -> borrow mut(static) T") \
@@ -159,5 +162,5 @@ typedef enum {
 /* clang-format on */
 
 #define X(name, owner, signature) INTRINSIC_##name,
-typedef enum { INTRINSICS(X) SYSTEM_INTRINSICS(X) } Intrinsic;
+typedef enum { INTRINSICS(X) } Intrinsic;
 #undef X

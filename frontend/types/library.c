@@ -4,37 +4,12 @@
 
 #include <string.h>
 
-static const struct {
-    IntrinsicOwner owner;
-    const char *name;
-} planned_members[] = {
-    {OWNER_CONSOLE, "read"},     {OWNER_CONSOLE, "readLine"},     {OWNER_PROCESS, "argumentCount"},
-    {OWNER_PROCESS, "argument"}, {OWNER_PROCESS, "run"},          {OWNER_BOX, "intoRaw"},
-    {OWNER_BOX, "fromRaw"},      {OWNER_SLICE, "fromRaw"},        {OWNER_SLICE, "ptr"},
-    {OWNER_SLICE, "sortBy"},     {OWNER_SLICE, "forEach"},        {OWNER_SLICE, "any"},
-    {OWNER_SLICE, "all"},        {OWNER_SLICE, "parseInt"},       {OWNER_VECTOR, "retain"},
-    {OWNER_VECTOR, "sortBy"},    {OWNER_VECTOR, "forEach"},       {OWNER_VECTOR, "any"},
-    {OWNER_VECTOR, "all"},       {OWNER_STRING_VIEW, "parseInt"}, {OWNER_STRING_VIEW, "ptr"},
-    {OWNER_STRING, "parseInt"},
-};
-
 static bool is_named(AstName name, const char *text)
 {
     return strcmp(name.text, text) == 0;
 }
 
-static bool refuse_if_planned(Checker *c, IntrinsicOwner owner, AstName name)
-{
-    for (size_t i = 0; i < COUNT_OF(planned_members); i++) {
-        if (planned_members[i].owner == owner && is_named(name, planned_members[i].name)) {
-            refuse_unsupported(c, name.span, arena_printf(c->arena, "'%s'", name.text));
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Calls a function whose one argument is read as an operand is, and gives the last type argument. */
+/* Calls a function whose one argument is read as an operand is, and gives the type argument that is open. */
 static const Expr *call_with_operand(Checker *c, const AstExpr *ast, Callee callee,
                                      bool (*accepts)(const Type *))
 {
@@ -52,7 +27,9 @@ static const Expr *call_with_operand(Checker *c, const AstExpr *ast, Callee call
         return FAIL(c, ERROR_UNDEFINED_OPERATION, argument->span, "'%s' cannot take a value of type '%s'",
                     name, show(c, operand->type));
 
-    LIST_LAST(&callee.inference.arguments) = type;
+    LIST_EACH (open, &callee.inference.arguments)
+        if (!*open)
+            *open = type;
     Expr *call = new_call(c, callee, ast->span);
     LIST_PUSH(c->arena, &call->call.arguments, pass_argument(c, operand, type, argument));
     return call;
@@ -92,7 +69,7 @@ static const Expr *check_number_conversion(Checker *c, const AstExpr *ast, Calle
 
 const Expr *check_library_function(Checker *c, const AstExpr *ast, const Declaration *function)
 {
-    Declaration *chosen = find_intrinsic(c, OWNER_NONE, function->name, ast->call.arguments.count);
+    Declaration *chosen = find_library_function(c, OWNER_NONE, function->name, ast->call.arguments.count);
     Callee callee = {.inference = inference_begin(c, chosen)};
     if (chosen->parameters.count)
         return check_number_conversion(c, ast, callee);
@@ -101,75 +78,110 @@ const Expr *check_library_function(Checker *c, const AstExpr *ast, const Declara
     return finish_call(c, ast, callee);
 }
 
-/* Binds the type arguments that follow from the type whose member is called. */
-static Inference infer_from_owner(Checker *c, Declaration *function, const Type *owner)
+/* A number's functions take its type, and the unsigned integer of its width. */
+static void infer_from_number(Checker *c, Inference *inference, const Type *number)
 {
-    Inference inference = inference_begin(c, function);
-    const Type **arguments = inference.arguments.items;
-    if (is_number(owner)) {
-        arguments[0] = owner;
-        if (inference.arguments.count > 1)
-            arguments[1] = primitive(c, owner->bits == 32 ? PRIMITIVE_U32 : PRIMITIVE_U64);
-    } else if (owner->kind == TYPE_BOX || owner->kind == TYPE_VECTOR || owner->kind == TYPE_SLICE) {
-        arguments[0] = owner->element;
-    }
-    return inference;
+    inference->arguments.items[0] = number;
+    if (inference->arguments.count > 1)
+        inference->arguments.items[1] = primitive(c, number->bits == 32 ? PRIMITIVE_U32 : PRIMITIVE_U64);
 }
 
-/* The box or collection type that a constructor is to make; null if that is left to its argument. */
+/* The type that a static function is to make; null if that is left to its arguments. */
 static const Type *constructed_type(Checker *c, const AstExpr *ast, const Declaration *owner,
-                                    const Type *hint)
+                                    const Function *function, const Type *hint)
 {
     const AstExpr *base = ast->call.callee->member.base;
-    if (owner->type || base->name.type_arguments.count)
+    if (base->name.type_arguments.count)
         return resolve_named_type(c, base->name.name, base->name.type_arguments);
-
-    const Type *result = hint_of_nominal(hint, c->result);
-    const Type *type =
-        hint_of_kind(result && !is_error(result) ? result->arguments.items[0] : hint, owner->built_in);
-    if (type || owner->built_in == TYPE_BOX)
-        return type;
-    return refuse(c, ERROR_NEEDS_EXPECTED_TYPE, ast->span,
-                  "the element type is not known; write '%s<T>.%s(..)'", owner->name,
-                  ast->call.callee->member.name.text);
+    const Type *expected = hint_of_kind(success_hint(c, hint), owner->built_in);
+    if (owner->type)
+        return owner->built_in == TYPE_STRING && expected ? expected : owner->type;
+    if (!expected && owner->built_in == TYPE_VECTOR)
+        return refuse(c, ERROR_NEEDS_EXPECTED_TYPE, ast->span,
+                      "the element type is not known; write 'Vector<T>.%s(..)'", function->name);
+    if (!expected && function->intrinsic == INTRINSIC_BOX_FROM_RAW)
+        return refuse(c, ERROR_TYPE_MISMATCH, ast->span,
+                      "'Box.fromRaw' can stand only where a box is expected");
+    return expected;
 }
 
 static Declaration *find_static(Checker *c, const AstExpr *ast, const Declaration *owner)
 {
     AstName name = ast->call.callee->member.name;
-    Declaration *function = owner->owner == OWNER_NONE
-                                ? NULL
-                                : find_intrinsic(c, owner->owner, name.text, ast->call.arguments.count);
+    Declaration *function = owner->owner == OWNER_NONE ? NULL
+                                                       : find_library_function(c, owner->owner, name.text,
+                                                                               ast->call.arguments.count);
     if (function ? function->function->has_receiver
                  : owner->type && find_user_method(c, owner->type, name.text))
         refuse(c, ERROR_STATIC_METHOD_CONFUSED, name.span, "'%s' is a method; call it on a value", name.text);
-    else if (function)
-        return check_no_type_arguments(c, name, ast->call.callee->member.type_arguments) ? function : NULL;
-    else if (!refuse_if_planned(c, owner->owner, name))
-        refuse(c, ERROR_UNKNOWN_NAME, name.span, "'%s' has no function '%s'", owner->name, name.text);
+    else if (!function)
+        refuse(c, ERROR_UNKNOWN_NAME, name.span, "'%s' has no function '%s'%s", owner->name, name.text,
+               suggest_member(c, NULL, owner->owner, name.text));
+    else if (function->is_hosted && !owner->is_hosted && c->options.is_freestanding &&
+             !c->current->is_library)
+        refuse(c, ERROR_HOSTED_ONLY, ast->span, "'%s.%s' does not exist in a freestanding build", owner->name,
+               name.text);
+    else if (check_no_type_arguments(c, name, ast->call.callee->member.type_arguments))
+        return function;
     return NULL;
+}
+
+static void require_allocator_argument(Checker *c, const Expr *call, bool is_for_box)
+{
+    const Expr *allocator = call->call.arguments.items[0];
+    require(c, (Requirement){is_for_box ? MUST_ALLOCATE_BOXES : MUST_BE_BUILT_IN_ALLOCATOR, allocator->type,
+                             allocator->span});
+}
+
+/* `Box.create` or `createIn`. A value keeps its own type in a `dyn` box, which is converted afterwards. */
+static const Expr *check_new_box(Checker *c, const AstExpr *ast, Callee callee, const Type *box)
+{
+    bool is_erased = box && type_is_unsized(box->element);
+    if (box && !is_erased)
+        callee.inference.arguments.items[0] = box->element;
+    if (ast->call.arguments.count)
+        c->body->boxed = (BoxedValue){without_parentheses(LIST_LAST(&ast->call.arguments).value),
+                                      is_erased ? signature_in(box) : NULL};
+    const Expr *call = finish_call(c, ast, callee);
+    if (is_intrinsic_call(call, INTRINSIC_BOX_CREATE_IN))
+        require_allocator_argument(c, call, true);
+    return call;
+}
+
+static const Expr *check_namespace_call(Checker *c, const AstExpr *ast, Callee callee)
+{
+    const AstExpr *base = ast->call.callee->member.base;
+    if (!check_no_type_arguments(c, base->name.name, base->name.type_arguments))
+        return abandon_call(c, ast);
+    const Declaration *function = callee.inference.generic;
+    bool prints_value = function->owner == OWNER_CONSOLE && function->parameters.count;
+    return prints_value ? call_with_operand(c, ast, callee, is_printable) : finish_call(c, ast, callee);
 }
 
 const Expr *check_library_static(Checker *c, const AstExpr *ast, const Declaration *owner, const Type *hint)
 {
-    Declaration *function = find_static(c, ast, owner);
-    if (!function)
+    Declaration *declaration = find_static(c, ast, owner);
+    if (!declaration)
         return abandon_call(c, ast);
-    Callee callee = {.inference = inference_begin(c, function)};
-    if (owner->kind == DECLARATION_NAMESPACE) {
-        const AstExpr *base = ast->call.callee->member.base;
-        if (!check_no_type_arguments(c, base->name.name, base->name.type_arguments))
-            return abandon_call(c, ast);
-        return function->parameters.count ? call_with_operand(c, ast, callee, is_printable)
-                                          : finish_call(c, ast, callee);
-    }
+    Callee callee = {.inference = inference_begin(c, declaration)};
+    if (owner->kind != DECLARATION_BUILT_IN_TYPE)
+        return check_namespace_call(c, ast, callee);
 
-    const Type *type = constructed_type(c, ast, owner, hint);
+    const Function *function = declaration->function;
+    const Type *type = constructed_type(c, ast, owner, function, hint);
     if (type && is_error(type))
         return abandon_call(c, ast);
-    if (type)
-        callee.inference = infer_from_owner(c, function, type);
-    return finish_call(c, ast, callee);
+    if (function->intrinsic == INTRINSIC_BOX_CREATE || function->intrinsic == INTRINSIC_BOX_CREATE_IN)
+        return check_new_box(c, ast, callee, type);
+    if (type && is_number(type))
+        infer_from_number(c, &callee.inference, type);
+    else if (type)
+        infer_from_type(c, &callee.inference, success_hint(c, function->result), type);
+
+    const Expr *call = finish_call(c, ast, callee);
+    if (is_intrinsic_call(call, INTRINSIC_ARENA_CREATE))
+        require_allocator_argument(c, call, false);
+    return call;
 }
 
 static const Expr *check_view_method(Checker *c, const AstExpr *ast, const Expr *receiver, bool is_mutable)
@@ -178,6 +190,8 @@ static const Expr *check_view_method(Checker *c, const AstExpr *ast, const Expr 
     if (!check_no_type_arguments(c, member->member.name, member->member.type_arguments) ||
         !check_argument_count(c, ast, member->member.name.text, 0))
         return abandon_call(c, ast);
+    if (is_error(require_unscoped(c, receiver->type->element, ast->span, "a slice")))
+        return error_expr(c, ast->span);
     return view_place(c, as_place(c, receiver), is_mutable, ast->span);
 }
 
@@ -192,43 +206,34 @@ const Expr *check_library_method(Checker *c, const AstExpr *ast, const Expr *rec
 
     Declaration *method = find_library_method(c, type, name.text);
     if (!method)
-        return type->kind != TYPE_BOX && refuse_if_planned(c, intrinsic_owner(type->kind), name)
-                   ? abandon_call(c, ast)
-                   : NULL;
+        return NULL;
 
+    const Function *function = method->function;
+    const Type *self = function->locals.items[0]->type;
     Span span = ast->call.callee->member.base->span;
-    if (method->function->intrinsic == INTRINSIC_INTEGER_ABS && !type->is_signed) {
+    if (is_address(type) && !check_pointer_method(c, function, type, ast->span))
+        return abandon_call(c, ast);
+    if (type->kind == TYPE_INTEGER && !type->is_signed && function->intrinsic == INTRINSIC_INTEGER_ABS)
         receiver = FAIL(c, ERROR_UNDEFINED_OPERATION, ast->span, "'abs' is not defined for '%s'", type->name);
-    } else if (type->kind == TYPE_SLICE && !type->is_mutable &&
-               method->function->locals.items[0]->type->is_mutable) {
+    else if (type->kind == TYPE_SLICE && !type->is_mutable && self->is_mutable)
         receiver = receiver->kind == EXPR_SLICE ? mutable_slicing(c, receiver, span)
                                                 : FAIL(c, ERROR_IMMUTABLE_WRITE, span,
                                                        "'%s' writes, but this is a shared slice", name.text);
-    }
     if (is_faulty(receiver))
         return abandon_call(c, ast);
-    return call_method(c, ast, infer_from_owner(c, method, type), receiver);
-}
 
-static const Expr *check_region_value(Checker *c, const Expr *call)
-{
-    if (is_faulty(call))
-        return call;
-    const Expr *value = LIST_LAST(&call->call.arguments);
-    if (!value->type->needs_drop && !is_reference_or_slice(value->type))
-        return call;
-    /* The call's own bounds would only repeat this error. */
-    c->current->instantiations.count--;
-    return FAIL(c, ERROR_UNFIT_FOR_REGION, value->span, "an arena cannot hold '%s', which %s",
-                show(c, value->type), value->type->needs_drop ? "needs drop" : "is a reference");
+    Inference inference = inference_begin(c, method);
+    if (is_number(type))
+        infer_from_number(c, &inference, type);
+    else
+        infer_from_type(c, &inference, self, type);
+    return call_method(c, ast, inference, receiver);
 }
 
 const Expr *finish_library_method(Checker *c, const AstExpr *ast, Callee callee)
 {
     switch (callee.inference.generic->function->intrinsic) {
     case INTRINSIC_STRING_APPEND_NUMBER: return call_with_operand(c, ast, callee, is_number);
-    case INTRINSIC_ARENA_ALLOC:
-    case INTRINSIC_ARENA_ALLOC_ARRAY: return check_region_value(c, finish_call(c, ast, callee));
     case INTRINSIC_SLICE_COPY_FROM:
     case INTRINSIC_SLICE_FILL: callee.is_two_phase = false; break;
     default: break;
@@ -246,16 +251,17 @@ const Expr *check_library_property(Checker *c, const AstExpr *ast, const Expr *b
                         "to take an array's length, bind it to a local first");
         return new_integer(c, size, type->length, ast->span);
     }
-    if (type->element && is_named(name, "length"))
+    if (is_sequence(type) && is_named(name, "length"))
         return new_unary(c, EXPR_LENGTH, size, as_place(c, base), ast->span);
     if ((type->kind == TYPE_VECTOR || type->kind == TYPE_STRING) && is_named(name, "capacity"))
         return new_unary(c, EXPR_CAPACITY, size, as_place(c, base), ast->span);
+    if ((type->kind == TYPE_SLICE || type->kind == TYPE_STRING_VIEW) && is_named(name, "ptr"))
+        return data_pointer(c, base, ast->span);
 
-    if (refuse_if_planned(c, intrinsic_owner(type->kind), name))
-        return error_expr(c, ast->span);
     if (find_library_method(c, type, name.text))
         return FAIL(c, ERROR_NOT_CALLABLE_OR_VALUE, name.span, "'%s' is a method, and must be called",
                     name.text);
-    return FAIL(c, type->element ? ERROR_UNKNOWN_FIELD : ERROR_NO_MEMBERS, name.span,
-                "'%s' has no field '%s'", show(c, type), name.text);
+    return FAIL(c, is_sequence(type) ? ERROR_UNKNOWN_FIELD : ERROR_NO_MEMBERS, name.span,
+                "'%s' has no field '%s'%s", show(c, type), name.text,
+                suggest_member(c, type, OWNER_NONE, name.text));
 }

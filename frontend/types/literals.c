@@ -104,6 +104,8 @@ const Expr *check_float_literal(Checker *c, const AstExpr *ast, const Type *hint
     const Type *type = literal_type(c, ast->floating.suffix, hint, PRIMITIVE_F64);
     if (is_error(type))
         return error_expr(c, ast->span);
+    if (c->options.forbids_floats && !c->current->is_library)
+        return FAIL(c, ERROR_FLOAT_FORBIDDEN, ast->span, "'--no-float' forbids float literals");
     const char *digits = ast->floating.digits;
     Expr *expr = new_expr(c, EXPR_FLOAT, type, ast->span);
     expr->real = type->bits == 32 ? (double)strtof(digits, NULL) : strtod(digits, NULL);

@@ -5,7 +5,6 @@
  * name. */
 #include "frontend/types/checker.h"
 
-#include <assert.h>
 #include <string.h>
 
 typedef struct {
@@ -51,10 +50,8 @@ static void add_type_parameters(Signature *s, Names *names, const Type *type)
         return;
     if (type->kind == TYPE_PARAMETER)
         add_name(s, names, type->parameter->name);
-    if (type->element)
-        add_type_parameters(s, names, type->element);
-    LIST_EACH (argument, &type->arguments)
-        add_type_parameters(s, names, *argument);
+    EACH_PART (part, type)
+        add_type_parameters(s, names, part);
 }
 
 static void add_parameter_names(Signature *s, Names *names, uint32_t parameter)
@@ -114,10 +111,15 @@ static void add_regions(Signature *s, FlowNames *whole, Names *names, const AstT
     }
 }
 
+static bool has_two_sets(const Type *type)
+{
+    return type->kind == TYPE_REFERENCE && type->element->may_hold_loans;
+}
+
 /* `ast` is null for a receiver. */
 static FlowNames names_of(Signature *s, const Type *type, const AstType *ast)
 {
-    FlowNames names = {.has_two_sets = type->kind == TYPE_REFERENCE && type->element->may_hold_loans};
+    FlowNames names = {.has_two_sets = has_two_sets(type)};
     if (!type->may_hold_loans)
         return names;
     Names *inner = names.has_two_sets ? &names.referent : &names.own;
@@ -136,23 +138,22 @@ static FlowNames names_of(Signature *s, const Type *type, const AstType *ast)
 static void name_parameters(Signature *s)
 {
     const AstItem *item = s->declaration->ast;
-    AstParameters written = item ? item->function.parameters : (AstParameters){0};
-    uint32_t receivers = s->function->parameter_count - written.count;
-    assert(receivers <= 1);
+    const AstFunction *ast = item ? &item->function : NULL;
+    uint32_t receivers = !ast || ast->receiver != AST_RECEIVER_NONE;
     for (uint32_t i = 0; i < s->function->parameter_count; i++) {
         const Local *local = s->function->locals.items[i];
         FlowNames *names = &s->parameters[i];
-        *names = names_of(s, local->type, i < receivers ? NULL : written.items[i - receivers].type);
+        *names = names_of(s, local->type,
+                          ast && i >= receivers ? ast->parameters.items[i - receivers].type : NULL);
         bool is_own_unnamed = names->has_two_sets ? names->own.count == 0 : !names->is_written;
         if (local->type->is_scoped && is_own_unnamed)
             add_name(s, &names->own, arena_printf(s->checker->scratch, "%u", i));
-        if (local->type->is_mutable && names->referent.count)
+        if (names->referent.count && (local->type->is_mutable || is_interior(local->type->element)))
             LIST_PUSH(s->checker->scratch, &s->targets, i);
     }
 }
 
-/* Whether its only scoped parts are string views, bare or in optionals and results. */
-static bool is_static_text(const Type *type)
+bool is_static_text(const Type *type)
 {
     if (!type->is_scoped || type->kind == TYPE_STRING_VIEW)
         return true;
@@ -274,6 +275,19 @@ void derive_loan_flow(Checker *c, Declaration *declaration)
             continue;
         add_flows_from(&signature, i, LOANS_OWN);
         add_flows_from(&signature, i, LOANS_REFERENT);
+    }
+}
+
+/* A function type has no regions: its result borrows from its one scoped parameter, and it stores nothing. */
+void derive_anonymous_loan_flow(Checker *c, AnonymousFunction anonymous)
+{
+    Function *function = anonymous.function;
+    for (uint32_t i = anonymous.takes_callee; function->result->is_scoped && i < function->parameter_count;
+         i++) {
+        const Type *type = function->locals.items[i]->type;
+        for (LoanSet from = LOANS_OWN; type->is_scoped && from <= has_two_sets(type); from++)
+            for (LoanSet to = LOANS_OWN; to <= has_two_sets(function->result); to++)
+                LIST_PUSH(c->arena, &function->result_flows, (ResultFlow){i, from, to});
     }
 }
 

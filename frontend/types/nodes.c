@@ -34,10 +34,26 @@ bool is_faulty(const Expr *expr)
     return is_error(expr->type);
 }
 
-const Expr *fail_unsupported(Checker *c, Span span, const char *what)
+Expr *new_field(Checker *c, const Expr *base, uint32_t index, const Type *type, Span span)
 {
-    refuse_unsupported(c, span, what);
-    return error_expr(c, span);
+    Expr *expr = new_expr(c, EXPR_FIELD, type, span);
+    expr->field.base = base;
+    expr->field.index = index;
+    return expr;
+}
+
+const Expr *new_variant(Checker *c, const Type *type, uint32_t index, const Expr *payload)
+{
+    Expr *expr = new_expr(c, EXPR_VARIANT, type, payload->span);
+    expr->variant.index = index;
+    LIST_PUSH(c->arena, &expr->variant.payloads, payload);
+    return expr;
+}
+
+bool is_intrinsic_call(const Expr *expr, Intrinsic intrinsic)
+{
+    return expr->kind == EXPR_CALL && expr->call.function->kind == FUNCTION_INTRINSIC &&
+           expr->call.function->intrinsic == intrinsic;
 }
 
 const Expr *fail_mismatch(Checker *c, Span span, const Type *expected, const Type *found)

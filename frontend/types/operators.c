@@ -25,7 +25,8 @@ static bool is_defined_for(Operator op, const Type *type)
     case OPERATOR_SHIFT_RIGHT: return type->kind == TYPE_INTEGER && !type->is_signed;
     case OPERATOR_EQUAL:
     case OPERATOR_NOT_EQUAL:
-        return is_number(type) || type->kind == TYPE_BOOL || type->kind == TYPE_STRING_VIEW;
+        return is_number(type) || is_address(type) || type->kind == TYPE_BOOL ||
+               type->kind == TYPE_STRING_VIEW;
     default: return is_number(type);
     }
 }
@@ -40,11 +41,16 @@ static bool check_defined(Checker *c, BinaryOperator op, const Type *type, Span 
     return false;
 }
 
+static const Expr *read_operand(Checker *c, const Expr *expr)
+{
+    const Expr *operand = through_references_and_boxes(c, expr);
+    /* No operator takes a move type, so using one could only add a second error. */
+    return !operand->type->is_copy ? operand : as_value(c, operand);
+}
+
 const Expr *check_operand(Checker *c, const AstExpr *ast, const Type *hint)
 {
-    const Expr *operand = through_references_and_boxes(c, check_expr(c, ast, hint));
-    /* No operator takes a `SliceMut`, so reborrowing one could only add a second error. */
-    return operand->type->is_mutable ? operand : as_value(c, operand);
+    return read_operand(c, check_expr(c, ast, hint));
 }
 
 static const Expr *check_flexible_side(Checker *c, const AstExpr *ast, const Type *other)
@@ -152,6 +158,25 @@ static const Expr *check_null_test(Checker *c, const AstExpr *ast)
     return op == OPERATOR_EQUAL ? test : new_unary(c, EXPR_NOT, boolean, test, ast->span);
 }
 
+static const Expr *apply_operator(Checker *c, const AstExpr *ast, const Expr *left, const Expr *right)
+{
+    Operator op = operator_of(ast->binary.op);
+    const Type *boolean = primitive(c, PRIMITIVE_BOOL);
+    if (left->type != right->type)
+        return FAIL(c, ERROR_UNDEFINED_OPERATION, ast->span, "'%s' is not defined between '%s' and '%s'",
+                    binary_operator_text(ast->binary.op), show(c, left->type), show(c, right->type));
+
+    Declaration *equality = find_implicit_method(c, left->type, "isEqual");
+    if (equality && (op == OPERATOR_EQUAL || op == OPERATOR_NOT_EQUAL)) {
+        const Expr *call = call_implicit_method(
+            c, equality, left, borrow_place(c, as_place(c, right), false, right->span), ast->span);
+        return op == OPERATOR_EQUAL ? call : new_unary(c, EXPR_NOT, boolean, call, ast->span);
+    }
+    if (op < OPERATOR_AND && !check_defined(c, ast->binary.op, left->type, ast->span))
+        return error_expr(c, ast->span);
+    return new_binary(c, ast, op >= OPERATOR_EQUAL ? boolean : left->type, left, right);
+}
+
 const Expr *check_binary(Checker *c, const AstExpr *ast, const Type *hint)
 {
     const AstExpr *left_ast = ast->binary.left, *right_ast = ast->binary.right;
@@ -175,12 +200,13 @@ const Expr *check_binary(Checker *c, const AstExpr *ast, const Type *hint)
 
     if (is_faulty(left) || is_faulty(right))
         return error_expr(c, ast->span);
-    if (left->type != right->type)
-        return FAIL(c, ERROR_UNDEFINED_OPERATION, ast->span, "'%s' is not defined between '%s' and '%s'",
-                    binary_operator_text(ast->binary.op), show(c, left->type), show(c, right->type));
-    if (!is_logical && !check_defined(c, ast->binary.op, left->type, ast->span))
-        return error_expr(c, ast->span);
-    return new_binary(c, ast, is_comparison ? boolean : left->type, left, right);
+    if (left->type->kind == TYPE_POINTER && left->type->pointee == right->type->pointee &&
+        left->type != right->type) {
+        const Type *common = type_pointer(c->types, left->type->pointee, false);
+        left = convert(c, left, common, left_ast->span);
+        right = convert(c, right, common, right_ast->span);
+    }
+    return apply_operator(c, ast, left, right);
 }
 
 const Expr *check_compound_value(Checker *c, const AstStmt *ast, const Type *target)
@@ -211,13 +237,22 @@ const Expr *check_cast(Checker *c, const AstExpr *ast)
     if (is_error(target) || (is_number(target) && is_flexible(c, operand_ast)))
         return expect_expr(c, operand_ast, target);
 
-    const Expr *operand = check_operand(c, operand_ast, NULL);
+    const Expr *written =
+        check_expr(c, operand_ast,
+                   is_address(target) && is_flexible(c, operand_ast) ? primitive(c, PRIMITIVE_USIZE) : NULL);
+    const Expr *address = try_address_cast(c, written, target, ast->span);
+    if (address)
+        return address;
+    const Expr *operand = read_operand(c, written);
     const Type *source = operand->type;
     if (is_faulty(operand) || source->kind == TYPE_NEVER)
         return convert(c, operand, target, ast->span);
     if (holds_every_value(target, source))
         return source == target ? operand : new_unary(c, EXPR_WIDEN, target, operand, ast->span);
 
+    if (is_address(target) || is_address(source))
+        return FAIL(c, ERROR_LOSSY_CAST, ast->span, "there is no cast from '%s' to '%s'",
+                    show(c, written->type), show(c, target));
     const char *advice = "";
     if (is_number(source) && is_number(target))
         advice = arena_printf(c->arena, "; use '%s<%s>(..)'",

@@ -54,7 +54,7 @@ static const Nominal *find_enum(Checker *c, const AstPattern *ast, const Type *t
     if (path.count > 2)
         refuse(c, ERROR_UNSUPPORTED, head.span, "'%s' is not a dependency, so it cannot qualify a type",
                head.text);
-    else if (!declaration || declaration->kind == DECLARATION_UNSUPPORTED)
+    else if (!declaration)
         resolve_named_type(c, head, (AstTypes){0});
     else if (declaration->nominal && declaration->nominal->kind == NOMINAL_ENUM)
         return declaration->nominal;
@@ -74,7 +74,8 @@ static bool find_variant(Checker *c, const AstPattern *ast, Pattern *pattern, Ty
     AstName name = LIST_LAST(&ast->variant.path);
     const Member *member = find_member(c, nominal, name.text);
     if (!member) {
-        refuse(c, ERROR_UNKNOWN_NAME, name.span, "'%s' has no variant '%s'", nominal->name, name.text);
+        refuse(c, ERROR_UNKNOWN_NAME, name.span, "'%s' has no variant '%s'%s", nominal->name, name.text,
+               suggest_member(c, pattern->type, OWNER_NONE, name.text));
         return false;
     }
 

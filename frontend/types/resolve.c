@@ -5,17 +5,41 @@
 
 static const uint64_t max_array_length = (UINT64_C(1) << 48) - 1;
 
-typedef enum { IN_VALUE, IN_RESULT } TypeContext;
-
-static const Type *resolve_any(Checker *c, const AstType *ast, TypeContext context);
-
-static const Type *resolve_value(Checker *c, const AstType *ast, TypeContext context)
+const Type *resolve_stored(Checker *c, const AstType *ast, TypeContext context)
 {
     const Type *type = resolve_any(c, ast, context);
+    if (type->kind == TYPE_C_CHAR)
+        return refuse(c, ERROR_BAD_POINTEE, ast->span, "'CChar' exists only behind a pointer");
     if (type->kind == TYPE_VOID)
         return refuse(c, ERROR_MISPLACED_VOID, ast->span,
                       "'void' is allowed only as a result type or as the first argument of 'Result'");
     return type;
+}
+
+const Type *require_sized(Checker *c, const Type *type, Span span)
+{
+    if (type_is_unsized(type))
+        return refuse(c, ERROR_BARE_DYN, span, "'%s' can stand only behind a reference or in a box",
+                      show(c, type));
+    return type;
+}
+
+static const Type *resolve_value(Checker *c, const AstType *ast, TypeContext context)
+{
+    const Type *type = require_sized(c, resolve_stored(c, ast, context), ast->span);
+    if (type->kind == TYPE_STRUCT)
+        require(c, (Requirement){MUST_BE_MOVABLE, type, ast->span});
+    return type;
+}
+
+static bool is_void(const AstType *ast)
+{
+    return ast->kind == AST_TYPE_NAMED && strcmp(ast->named.path.items[0].text, "void") == 0;
+}
+
+static const Type *resolve_outcome(Checker *c, const AstType *ast, TypeContext context)
+{
+    return (is_void(ast) ? resolve_any : resolve_value)(c, ast, context);
 }
 
 const TypeParameter *find_type_parameter(const Checker *c, const char *name)
@@ -114,12 +138,29 @@ static bool strip_regions(Checker *c, AstName name, Arity arity, AstTypes *argum
     return true;
 }
 
-static bool check_allocator(Checker *c, const AstType *ast)
+/* Null for the default. */
+static const Type *resolve_allocator(Checker *c, const Declaration *container, Arity arity,
+                                     AstTypes arguments)
 {
+    if (strcmp(container->name, "PoolBox") == 0)
+        return find_library_item(c, "PoolSlots")->type;
+    if (arguments.count == arity.types)
+        return NULL;
+    const AstType *ast = LIST_LAST(&arguments);
     const Type *type = resolve_type(c, ast);
-    if (!is_error(type) && type->nominal != c->system_heap)
-        refuse(c, ERROR_NOT_ALLOCATOR, ast->span, "'%s' is not an allocator", show(c, type));
-    return type->nominal == c->system_heap;
+    require(c,
+            (Requirement){container->built_in == TYPE_BOX ? MUST_ALLOCATE_BOXES : MUST_BE_BUILT_IN_ALLOCATOR,
+                          type, ast->span});
+    return type;
+}
+
+static const Type *resolve_element(Checker *c, TypeKind container, const AstType *ast, TypeContext context)
+{
+    if (container == TYPE_BOX)
+        return require_unscoped(c, resolve_stored(c, ast, context), ast->span, "a box");
+    const Type *element = resolve_value(c, ast, context);
+    return container == TYPE_SLICE ? require_unscoped(c, element, ast->span, "a slice")
+                                   : refuse_if_local(c, element, ast->span);
 }
 
 static const Type *resolve_built_in(Checker *c, const Declaration *declaration, AstName name,
@@ -128,37 +169,40 @@ static const Type *resolve_built_in(Checker *c, const Declaration *declaration, 
     TypeKind kind = declaration->built_in;
     Arity arity = {.regions = kind == TYPE_SLICE || kind == TYPE_STRING_VIEW,
                    .types = !declaration->type,
-                   .takes_allocator = kind == TYPE_BOX || kind == TYPE_VECTOR || kind == TYPE_STRING};
+                   .takes_allocator =
+                       strcmp(name.text, "Box") == 0 || kind == TYPE_VECTOR || kind == TYPE_STRING};
     if (!strip_regions(c, name, arity, &arguments))
         return c->error;
-    if (arguments.count > arity.types && !check_allocator(c, LIST_LAST(&arguments)))
-        return c->error;
-    if (declaration->type)
+    if (declaration->type && !arguments.count)
         return declaration->type;
 
-    const Type *element = resolve_value(c, arguments.items[0], context);
-    Span span = arguments.items[0]->span;
-    if (kind == TYPE_VECTOR)
-        return type_vector(c->types, element);
-    if (kind == TYPE_BOX)
-        return type_box(c->types, require_unscoped(c, element, span, "a box"));
-    return type_slice(c->types, require_unscoped(c, element, span, "a slice"),
-                      strcmp(name.text, "SliceMut") == 0);
+    Type shape = declaration->type ? *declaration->type : (Type){.kind = kind};
+    if (arity.types)
+        shape.element = resolve_element(c, kind, arguments.items[0], context);
+    shape.allocator = resolve_allocator(c, declaration, arity, arguments);
+    shape.is_mutable = declaration->owner == OWNER_SLICE_MUT;
+    return type_from_shape(c->types, shape);
 }
 
 static const Type *resolve_nominal(Checker *c, Declaration *declaration, AstName name, AstTypes arguments,
                                    TypeContext context)
 {
     const Nominal *nominal = declaration->nominal;
-    if (!strip_regions(c, name, (Arity){.regions = nominal->region_count, .types = nominal->parameters.count},
+    uint32_t count = nominal->parameters.count;
+    bool takes_allocator = count && LIST_LAST(&nominal->parameters)->is_allocator;
+    if (!strip_regions(c, name, (Arity){nominal->region_count, count - takes_allocator, takes_allocator},
                        &arguments))
         return c->error;
+    if (count && is_void(arguments.items[0]) && declaration == find_library_item(c, "Thread"))
+        return find_library_item(c, "VoidThread")->type;
 
     TypeList types = {0};
     LIST_EACH (argument, &arguments) {
         bool may_be_void = nominal == c->result && types.count == 0;
-        LIST_PUSH(c->arena, &types, (may_be_void ? resolve_any : resolve_value)(c, *argument, context));
+        LIST_PUSH(c->arena, &types, (may_be_void ? resolve_outcome : resolve_value)(c, *argument, context));
     }
+    if (types.count < count)
+        LIST_PUSH(c->arena, &types, type_instance(c->types, c->system_heap, (TypeList){0}));
     record_instantiation(c, declaration, types, name.span);
     return type_instance(c->types, nominal, types);
 }
@@ -172,15 +216,13 @@ static const Type *resolve_name(Checker *c, AstName name, AstTypes arguments, Ty
     if (is_refused_parameter(c, name.text))
         return c->error;
 
-    Declaration *declaration = find_global(c, name.text);
+    Declaration *declaration = use_global(c, name);
     if (!declaration)
-        return refuse(c, ERROR_UNKNOWN_TYPE, name.span, "unknown type '%s'", name.text);
+        return refuse(c, ERROR_UNKNOWN_TYPE, name.span, "unknown type '%s'%s", name.text,
+                      suggest_name(c, name.text, true));
     switch (declaration->kind) {
     case DECLARATION_NOMINAL: return resolve_nominal(c, declaration, name, arguments, context);
     case DECLARATION_BUILT_IN_TYPE: return resolve_built_in(c, declaration, name, arguments, context);
-    case DECLARATION_FAULTY: return c->error;
-    case DECLARATION_UNSUPPORTED:
-        return refuse_unsupported(c, name.span, arena_printf(c->arena, "'%s'", name.text));
     default: return refuse(c, ERROR_UNKNOWN_TYPE, name.span, "'%s' is not a type", name.text);
     }
 }
@@ -191,34 +233,7 @@ static const Type *refuse_dotted(Checker *c, const AstType *ast)
                   ast->named.path.items[0].text);
 }
 
-/* In a result, a source may also be a parameter: `loan_flow.c` checks those. */
-static bool check_sources(Checker *c, const AstType *ast)
-{
-    LIST_EACH (source, &ast->reference.sources) {
-        if (strcmp(source->text, "static") == 0 || names_contain(c->current->regions, source->text))
-            continue;
-        if (c->current->regions.count)
-            refuse(c, ERROR_BAD_REGION_ARGUMENT, source->span, "unknown region '%s'", source->text);
-        else
-            refuse(c, ERROR_SCOPED_NOT_ALLOWED, ast->span,
-                   "no region is in scope, and only a result type may name a parameter as its source");
-        return false;
-    }
-    return true;
-}
-
-static const Type *resolve_reference(Checker *c, const AstType *ast, TypeContext context)
-{
-    const Type *referent = resolve_value(c, ast->reference.target, context);
-    if (context != IN_RESULT && !check_sources(c, ast))
-        return c->error;
-    if (is_reference_or_slice(referent))
-        return refuse(c, ERROR_SCOPED_NOT_ALLOWED, ast->span,
-                      "'%s' is a reference already, and cannot be borrowed", show(c, referent));
-    return type_reference(c->types, referent, ast->reference.is_mutable);
-}
-
-static const Type *resolve_any(Checker *c, const AstType *ast, TypeContext context)
+const Type *resolve_any(Checker *c, const AstType *ast, TypeContext context)
 {
     switch (ast->kind) {
     case AST_TYPE_NAMED:
@@ -234,9 +249,9 @@ static const Type *resolve_any(Checker *c, const AstType *ast, TypeContext conte
     case AST_TYPE_BORROW: return resolve_reference(c, ast, context);
     case AST_TYPE_STATIC:
         return refuse(c, ERROR_BAD_REGION_ARGUMENT, ast->span, "'static' is a region, not a type");
-    case AST_TYPE_POINTER: return refuse_unsupported(c, ast->span, "a raw pointer");
-    case AST_TYPE_FUNCTION: return refuse_unsupported(c, ast->span, "a function type");
-    case AST_TYPE_DYN: return refuse_unsupported(c, ast->span, "'dyn'");
+    case AST_TYPE_POINTER: return resolve_pointer(c, ast);
+    case AST_TYPE_FUNCTION: return resolve_function_type(c, ast, (Type){.kind = TYPE_FUNCTION});
+    case AST_TYPE_DYN: return resolve_dyn(c, ast);
     }
     return c->error;
 }
@@ -255,7 +270,7 @@ const Type *resolve_type(Checker *c, const AstType *ast)
 
 const Type *resolve_result_type(Checker *c, const AstType *ast)
 {
-    return limit_weight(c, resolve_any(c, ast, IN_RESULT), ast->span);
+    return limit_weight(c, resolve_outcome(c, ast, IN_RESULT), ast->span);
 }
 
 const Type *resolve_named_type(Checker *c, AstName name, AstTypes arguments)
@@ -271,10 +286,6 @@ Bound resolve_bound(Checker *c, const AstType *ast, const Type *subject)
     }
     Declaration *declaration =
         ast->kind == AST_TYPE_NAMED ? find_global(c, ast->named.path.items[0].text) : NULL;
-    if (declaration && declaration->kind == DECLARATION_UNSUPPORTED) {
-        resolve_type(c, ast);
-        return (Bound){0};
-    }
     if (!declaration || declaration->kind != DECLARATION_INTERFACE) {
         refuse(c, ERROR_UNKNOWN_TYPE, ast->span, "'%s' is not an interface",
                span_excerpt(c->arena, ast->span));

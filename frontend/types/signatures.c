@@ -15,8 +15,14 @@ static void add_bound(Checker *c, TypeParameter *parameter, const AstType *ast)
 {
     if (is_built_in_bound(c, ast, "Copy")) {
         parameter->is_copy = true;
-    } else if (is_built_in_bound(c, ast, "Send") || is_built_in_bound(c, ast, "Share")) {
+    } else if (is_built_in_bound(c, ast, "Send")) {
         parameter->is_send = true;
+    } else if (is_built_in_bound(c, ast, "Share")) {
+        parameter->is_share = true;
+    } else if (c->current->is_library && is_built_in_bound(c, ast, "BuiltInAllocator")) {
+        parameter->is_allocator = parameter->is_copy = parameter->must_be_unscoped = true;
+    } else if (c->current->is_library && is_built_in_bound(c, ast, "RegionValue")) {
+        parameter->is_region_value = true;
     } else {
         Bound bound = resolve_bound(c, ast, type_parameter(c->types, parameter));
         if (!bound.interface)
@@ -26,9 +32,13 @@ static void add_bound(Checker *c, TypeParameter *parameter, const AstType *ast)
     }
 }
 
-static void resolve_generics(Checker *c, const Declaration *declaration)
+void resolve_generics(Checker *c, Declaration *declaration)
 {
-    uint32_t next = declaration->kind == DECLARATION_INTERFACE;
+    if (!declaration->ast || (declaration->parent && !declaration->is_library))
+        return;
+    c->current = declaration;
+    uint32_t next = declaration->parent ? declaration->parent->parameters.count
+                                        : declaration->kind == DECLARATION_INTERFACE;
     LIST_EACH (generic, &declaration->ast->generics) {
         if (generic->is_region)
             continue;
@@ -46,7 +56,10 @@ static void resolve_generics(Checker *c, const Declaration *declaration)
 
 static const Type *resolve_member_type(Checker *c, const Nominal *nominal, const AstType *ast)
 {
-    const Type *type = resolve_type(c, ast);
+    const Type *type = nominal->kind == NOMINAL_STRUCT
+                           ? require_sized(c, resolve_stored(c, ast, IN_VALUE), ast->span)
+                           : resolve_type(c, ast);
+    type = refuse_if_local(c, limit_weight(c, type, ast->span), ast->span);
     if (!type->is_scoped || nominal->region_count)
         return type;
     return refuse(c, ERROR_MEMBER_WITHOUT_REGION, ast->span,
@@ -60,9 +73,16 @@ static void resolve_fields(Checker *c, Nominal *nominal, const AstStruct *ast)
         Field resolved = {.name = field->name.text,
                           .span = field->name.span,
                           .type = resolve_member_type(c, nominal, field->type),
-                          .is_private = field->modifiers.visibility == AST_PRIVATE};
-        if (add_member(c, nominal, resolved.name,
-                       (Member){.span = resolved.span, .index = nominal->fields.count}))
+                          .is_private = field->modifiers.visibility == AST_PRIVATE,
+                          .is_public = field->modifiers.visibility == AST_PUBLIC};
+        if (nominal->c_type) {
+            Attributes attributes = read_attributes(c, &field->modifiers.attributes, ON_IMPORTED_FIELD);
+            resolved.c_name = attribute_text(attributes.of[ATTRIBUTE_CNAME], resolved.name);
+        }
+        Member member = {.span = resolved.span,
+                         .index = nominal->fields.count,
+                         .is_hidden = c->current->is_library && !resolved.is_public};
+        if (add_member(c, nominal, resolved.name, member))
             LIST_PUSH(c->arena, &nominal->fields, resolved);
     }
 }
@@ -124,11 +144,10 @@ static void resolve_written_signature(Checker *c, const Declaration *declaration
     if (ast->result)
         function->result = resolve_result_type(c, ast->result);
 
-    if (function->kind == FUNCTION_INTRINSIC)
-        function->has_receiver =
-            function->locals.count && strcmp(function->locals.items[0]->name, "self") == 0;
-    if (ast->is_unsafe && (declaration->parent || strcmp(function->name, "main") != 0))
-        refuse_unsupported(c, ast->head, "an 'unsafe fn'");
+    if (declaration->is_library && !declaration->parent && function->locals.count)
+        function->has_receiver = strcmp(function->locals.items[0]->name, "self") == 0;
+    if (ast->is_unsafe && function->kind != FUNCTION_FOREIGN && strcmp(function->full_name, "main") != 0)
+        require_safety_comment(c, declaration);
 }
 
 static void resolve_signature(Checker *c, const Declaration *declaration)
@@ -164,24 +183,15 @@ static const Type *resolve_constant_type(Checker *c, const AstType *ast)
 static const Type *resolve_impl_target(Checker *c, const AstType *ast)
 {
     const Type *type = resolve_type(c, ast);
-    if (type->is_scoped)
+    if (type->is_scoped && !c->current->is_library)
         return refuse(c, ERROR_BAD_IMPL, ast->span, "the scoped type '%s' cannot implement an interface",
                       show(c, type));
     return type;
 }
 
-void resolve_declaration(Checker *c, Declaration *declaration)
+static void resolve_item(Checker *c, Declaration *declaration, const AstItem *ast)
 {
-    c->current = declaration;
-    const AstItem *ast = declaration->ast;
-    if (ast && !declaration->parent)
-        resolve_generics(c, declaration);
-
-    if (declaration->function)
-        resolve_signature(c, declaration);
-    else if (!ast)
-        return;
-    else if (ast->kind == AST_ITEM_STRUCT)
+    if (ast->kind == AST_ITEM_STRUCT)
         resolve_fields(c, declaration->nominal, &ast->structure);
     else if (ast->kind == AST_ITEM_ENUM)
         resolve_variants(c, declaration->nominal, ast);
@@ -191,15 +201,29 @@ void resolve_declaration(Checker *c, Declaration *declaration)
         declaration->type = resolve_impl_target(c, ast->impl.target);
 }
 
+void resolve_declaration(Checker *c, Declaration *declaration)
+{
+    c->current = declaration;
+    if (declaration->function) {
+        resolve_signature(c, declaration);
+        add_library_member(c, declaration);
+    } else if (declaration->ast) {
+        resolve_item(c, declaration, declaration->ast);
+    }
+}
+
 void check_main(Checker *c)
 {
     const Declaration *declaration = name_get(&c->items, intern_name(c, "main"));
-    if (!declaration || !declaration->function)
+    if (!declaration || !declaration->function || declaration->function->kind != FUNCTION_DEFINED)
         return;
     const Function *function = c->program->main = declaration->function;
     const AstItem *ast = declaration->ast;
     const Type *result = function->result;
-    if (ast->function.parameters.count || ast->generics.count || ast->function.is_unsafe)
+    if (c->options.is_freestanding)
+        refuse(c, ERROR_HOSTED_ONLY, function->span,
+               "a freestanding build has no 'main'; enter through '@export'");
+    else if (ast->function.parameters.count || ast->generics.count || ast->function.is_unsafe)
         refuse(c, ERROR_BAD_MAIN, function->span,
                "'main' takes no parameters, and is neither generic nor 'unsafe'");
     else if (!is_error(result) && result->kind != TYPE_VOID && result != primitive(c, PRIMITIVE_I32))

@@ -70,14 +70,21 @@ static Layout compute_layout(Checker *c, Map *layouts, const Type *type)
     case TYPE_BOOL:
     case TYPE_INTEGER:
     case TYPE_FLOAT: return (Layout){.size = type->bits / 8, .align = type->bits / 8};
+    case TYPE_POINTER:
+    case TYPE_FUNCTION: return (Layout){.size = WORD, .align = WORD};
     case TYPE_REFERENCE:
-    case TYPE_BOX: return (Layout){.size = WORD, .align = WORD};
+    case TYPE_BOX: return (Layout){.size = type_is_unsized(type->element) ? 2UL * WORD : WORD, .align = WORD};
     case TYPE_SLICE:
     case TYPE_STRING_VIEW: return (Layout){.size = 2UL * WORD, .align = WORD};
     case TYPE_VECTOR:
     case TYPE_STRING:
     case TYPE_ARENA: return (Layout){.size = 3UL * WORD, .align = WORD};
-    case TYPE_STRUCT: return padded(layout_of_members(c, layouts, type_fields(c->types, type)));
+    case TYPE_STRUCT: {
+        Layout layout = layout_of_members(c, layouts, type_fields(c->types, type));
+        if (layout.align < type->nominal->align)
+            layout.align = type->nominal->align;
+        return padded(layout);
+    }
     case TYPE_ENUM: return layout_of_enum(c, layouts, type);
     case TYPE_ARRAY: {
         Layout layout = layout_of_part(c, layouts, type->element);

@@ -5,11 +5,16 @@ static const Stmt *check_statement(Checker *c, const AstStmt *ast, bool *complet
 
 void begin_body(Checker *c, Body *body, Declaration *declaration, Function *function)
 {
-    *body = (Body){.function = function, .locals.arena = c->arena, .flexible.arena = c->arena};
+    *body = (Body){.frame.function = function,
+                   .is_in_unsafe = function->is_unsafe,
+                   .locals.arena = c->arena,
+                   .flexible.arena = c->arena};
     c->body = body;
     c->current = declaration;
-    LIST_EACH (parameter, &function->locals)
+    LIST_EACH (parameter, &function->locals) {
+        LIST_PUSH(c->arena, &body->scope, (ScopeEntry){.name = (*parameter)->name});
         name_put(&body->locals, (*parameter)->name, *parameter);
+    }
 }
 
 const Local *declare_local(Checker *c, LocalKind kind, AstName name, const Type *type)
@@ -20,7 +25,7 @@ const Local *declare_local(Checker *c, LocalKind kind, AstName name, const Type 
         refuse(c, ERROR_SHADOWED_LOCAL, name.span, "a local named '%s' is already in scope", name.text);
         diagnose_note(c->diagnostics, hidden->span, "it is declared here");
     }
-    const Local *local = add_local(c, body->function, kind, name, type);
+    const Local *local = add_local(c, body->frame.function, kind, name, type);
     LIST_PUSH(c->arena, &body->scope, (ScopeEntry){name.text, hidden});
     name_put(&body->locals, name.text, local);
     return local;
@@ -42,6 +47,14 @@ static Stmt *new_statement(Checker *c, StmtKind kind, Span span)
     return stmt;
 }
 
+const Local *declare_hidden_local(Checker *c, AstName name, const Type *type)
+{
+    Stmt *stmt = new_statement(c, STMT_LET, name.span);
+    stmt->let.local = add_local(c, c->body->frame.function, LOCAL_VAR, name, type);
+    LIST_PUSH(c->arena, &c->body->frame.block->block.statements, stmt);
+    return stmt->let.local;
+}
+
 static const Stmt *expression_statement(Checker *c, const Expr *expr, Span span, bool *completes)
 {
     Stmt *stmt = new_statement(c, STMT_EXPRESSION, span);
@@ -52,8 +65,9 @@ static const Stmt *expression_statement(Checker *c, const Expr *expr, Span span,
 
 static const Expr *check_discarded(Checker *c, const AstExpr *ast)
 {
-    bool is_unwrapped = ast->kind == AST_EXPR_TRY || ast->kind == AST_EXPR_UNWRAP;
-    if ((is_unwrapped ? ast->operand : ast)->kind != AST_EXPR_CALL)
+    const AstExpr *inner = ast->kind == AST_EXPR_UNSAFE ? ast->operand : ast;
+    bool is_unwrapped = inner->kind == AST_EXPR_TRY || inner->kind == AST_EXPR_UNWRAP;
+    if ((is_unwrapped ? inner->operand : inner)->kind != AST_EXPR_CALL)
         return FAIL(c, ERROR_STATEMENT_NOT_CALL, ast->span, "only a call can stand as a statement");
     return check_expr(c, ast, NULL);
 }
@@ -106,7 +120,10 @@ static const Expr *check_target(Checker *c, const AstExpr *ast, bool is_compound
         return FAIL(c, ERROR_UNSUPPORTED, ast->span, "to assign through a value, bind it to a local first");
     if (target->kind == EXPR_LOCAL && target->local->kind == LOCAL_USING)
         return FAIL(c, ERROR_IMMUTABLE_WRITE, ast->span, "a 'using' binding cannot be assigned as a whole");
-    return is_mutable_place(target) ? target : fail_immutable_target(c, ast);
+    if (!is_mutable_place(target))
+        return fail_immutable_target(c, ast);
+    note_change(c, target);
+    return is_error(require_sized(c, target->type, ast->span)) ? error_expr(c, ast->span) : target;
 }
 
 static const Stmt *check_assignment(Checker *c, const AstStmt *ast)
@@ -125,10 +142,10 @@ static const Stmt *check_assignment(Checker *c, const AstStmt *ast)
 
 static const Expr *check_loop_body(Checker *c, const AstBlock *ast, EnclosingLoop *loop)
 {
-    EnclosingLoop *outer = c->body->loop;
-    c->body->loop = loop;
+    EnclosingLoop *outer = c->body->frame.loop;
+    c->body->frame.loop = loop;
     const Expr *body = check_block(c, ast);
-    c->body->loop = outer;
+    c->body->frame.loop = outer;
     return body;
 }
 
@@ -200,7 +217,7 @@ static const Stmt *check_for_each(Checker *c, const AstStmt *ast)
     } else if (!is_error(sequence)) {
         refuse(c, ERROR_TYPE_MISMATCH, source->span,
                "'for' runs over an array, a slice or a vector, not '%s'%s", show(c, sequence),
-               sequence->element ? "; use 'bytes()'" : "");
+               is_sequence(sequence) ? "; use 'bytes()'" : "");
     }
     stmt->each.body = check_for_body(c, ast, type, &stmt->each.variable);
     return stmt;
@@ -208,9 +225,9 @@ static const Stmt *check_for_each(Checker *c, const AstStmt *ast)
 
 static bool check_not_deferred(Checker *c, Span span, const char *keyword)
 {
-    if (c->body->is_in_defer)
+    if (c->body->frame.is_in_defer)
         refuse(c, ERROR_JUMP_IN_DEFER, span, "a deferred statement cannot contain '%s'", keyword);
-    return !c->body->is_in_defer;
+    return !c->body->frame.is_in_defer;
 }
 
 static const Stmt *check_jump(Checker *c, const AstStmt *ast)
@@ -218,17 +235,34 @@ static const Stmt *check_jump(Checker *c, const AstStmt *ast)
     bool is_break = ast->kind == AST_STMT_BREAK;
     const char *keyword = is_break ? "break" : "continue";
     if (check_not_deferred(c, ast->span, keyword)) {
-        if (c->body->loop)
-            c->body->loop->has_break |= is_break;
+        if (c->body->frame.loop)
+            c->body->frame.loop->has_break |= is_break;
         else
             refuse(c, ERROR_JUMP_OUTSIDE_LOOP, ast->span, "'%s' stands outside any loop", keyword);
     }
     return new_statement(c, is_break ? STMT_BREAK : STMT_CONTINUE, ast->span);
 }
 
+/* The first `return` of a closure whose result type is not known yet. */
+static const Stmt *infer_return(Checker *c, const AstExpr *value, Span span)
+{
+    Frame *frame = &c->body->frame;
+    Stmt *stmt = new_statement(c, STMT_RETURN, span);
+    stmt->expr = value ? infer_expr(c, value) : NULL;
+    if (!frame->function->result)
+        frame->function->result = value ? stmt->expr->type : primitive(c, PRIMITIVE_VOID);
+    if (value && !frame->infers_from_return)
+        frame->function->result =
+            refuse(c, ERROR_CLOSURE_NOT_INFERABLE, span,
+                   "a closure with a block returns nothing, unless its expected type says so");
+    return stmt;
+}
+
 static const Stmt *check_return(Checker *c, const AstExpr *value, Span span)
 {
-    const Type *result = c->body->function->result;
+    const Type *result = c->body->frame.function->result;
+    if (!result && !c->body->frame.is_in_defer)
+        return infer_return(c, value, span);
     if (!check_not_deferred(c, span, "return"))
         result = c->error;
     else if (value && result->kind == TYPE_VOID)
@@ -246,12 +280,20 @@ static const Stmt *check_defer(Checker *c, const AstStmt *ast)
 {
     bool was_in_defer = !check_not_deferred(c, ast->span, "defer");
     uint32_t mark = c->body->scope.count;
-    c->body->is_in_defer = true;
+    c->body->frame.is_in_defer = true;
     Stmt *stmt = new_statement(c, STMT_DEFER, ast->span);
     stmt->deferred = check_statement(c, ast->deferred, &(bool){true});
-    c->body->is_in_defer = was_in_defer;
+    c->body->frame.is_in_defer = was_in_defer;
     leave_scope(c, mark);
     return stmt;
+}
+
+static const Expr *check_unsafe_block(Checker *c, const AstBlock *ast)
+{
+    bool was_in_unsafe = enter_unsafe(c);
+    const Expr *block = check_block(c, ast);
+    c->body->is_in_unsafe = was_in_unsafe;
+    return block;
 }
 
 /* Clears `completes` if control cannot pass beyond the statement. */
@@ -259,7 +301,7 @@ static const Stmt *check_statement(Checker *c, const AstStmt *ast, bool *complet
 {
     Span span = ast->span;
     switch (ast->kind) {
-    case AST_STMT_UNSAFE: refuse_unsupported(c, span, "'unsafe'"); __attribute__((fallthrough));
+    case AST_STMT_UNSAFE: return expression_statement(c, check_unsafe_block(c, ast->block), span, completes);
     case AST_STMT_BLOCK: return expression_statement(c, check_block(c, ast->block), span, completes);
     case AST_STMT_IF: return expression_statement(c, check_if_statement(c, ast), span, completes);
     case AST_STMT_MATCH: return expression_statement(c, check_match_statement(c, ast), span, completes);
@@ -289,7 +331,10 @@ static Expr *new_block(Checker *c, Span span)
 static void add_statement(Checker *c, Expr *block, const AstStmt *ast)
 {
     bool completes = true;
+    Expr *outer = c->body->frame.block;
+    c->body->frame.block = block;
     LIST_PUSH(c->arena, &block->block.statements, check_statement(c, ast, &completes));
+    c->body->frame.block = outer;
     if (!completes)
         block->type = primitive(c, PRIMITIVE_NEVER);
 }
@@ -304,12 +349,46 @@ const Expr *check_block(Checker *c, const AstBlock *ast)
     return block;
 }
 
+/* The body of a closure whose result is its expression's type. */
+static const Expr *infer_arrow_body(Checker *c, const AstExpr *ast)
+{
+    Function *function = c->body->frame.function;
+    Expr *block = c->body->frame.block = new_block(c, ast->span);
+    const Expr *value = as_value(c, check_expr(c, ast, NULL));
+    bool gives_value = value->type->kind != TYPE_VOID && value->type->kind != TYPE_NEVER;
+    Stmt *stmt = new_statement(c, gives_value ? STMT_RETURN : STMT_EXPRESSION, ast->span);
+    stmt->expr = function->result && gives_value ? convert(c, value, function->result, ast->span) : value;
+    LIST_PUSH(c->arena, &block->block.statements, stmt);
+    if (value->type->kind != TYPE_VOID)
+        block->type = primitive(c, PRIMITIVE_NEVER);
+    if (!function->result && gives_value)
+        function->result = value->type;
+    return block;
+}
+
 static const Expr *check_arrow_body(Checker *c, AstExpr *value)
 {
-    AstStmtKind kind = c->body->function->result->kind == TYPE_VOID ? AST_STMT_EXPR : AST_STMT_RETURN;
+    const Type *result = c->body->frame.function->result;
+    if (!result)
+        return infer_arrow_body(c, value);
     Expr *block = new_block(c, value->span);
-    add_statement(c, block, &(AstStmt){.kind = kind, .span = value->span, .value = value});
+    add_statement(c, block,
+                  &(AstStmt){.kind = result->kind == TYPE_VOID ? AST_STMT_EXPR : AST_STMT_RETURN,
+                             .span = value->span,
+                             .value = value});
     return block;
+}
+
+void check_code(Checker *c, AstBranch code)
+{
+    Function *function = c->body->frame.function;
+    function->body = code.value ? check_arrow_body(c, code.value) : check_block(c, code.block);
+    if (!function->result)
+        function->result = primitive(c, PRIMITIVE_VOID);
+    const Type *result = function->result;
+    if (function->body->type->kind != TYPE_NEVER && result->kind != TYPE_VOID && !is_error(result))
+        refuse(c, ERROR_MISSING_RETURN, function->span, "'%s' can reach its end without returning a '%s'",
+               function->name, show(c, result));
 }
 
 void check_function_body(Checker *c, Declaration *declaration)
@@ -317,15 +396,9 @@ void check_function_body(Checker *c, Declaration *declaration)
     Function *function = declaration->function;
     Body body;
     begin_body(c, &body, declaration, function);
-    const AstFunction *ast = declaration->ast ? &declaration->ast->function : NULL;
-    if (ast && ast->body.value)
-        function->body = check_arrow_body(c, ast->body.value);
-    else
-        function->body = check_block(c, ast ? ast->body.block : declaration->block);
+    check_code(c,
+               declaration->ast ? declaration->ast->function.body : (AstBranch){.block = declaration->block});
+    if (body.has_unsafe && !function->is_unsafe)
+        require_safety_comment(c, declaration);
     c->body = NULL;
-
-    const Type *result = function->result;
-    if (ast && function->body->type->kind != TYPE_NEVER && result->kind != TYPE_VOID && !is_error(result))
-        refuse(c, ERROR_MISSING_RETURN, function->span, "'%s' can reach its end without returning a '%s'",
-               function->name, show(c, result));
 }

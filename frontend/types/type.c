@@ -1,12 +1,7 @@
 /* Interns types, and answers questions about them. */
 #include "frontend/types/table.h"
 
-#include "base/text.h"
-
 #include <assert.h>
-#include <inttypes.h>
-
-enum { MAX_TEXT_BYTES = 300 };
 
 typedef struct {
     Type type;
@@ -20,17 +15,33 @@ struct Types {
     Map by_shape;
     LIST(Entry *) entries; /* by id, so each comes after its parts; the primitives first */
     LIST(uintptr_t) key;
-    const Nominal *optional;
+    const Nominal *optional, *system_heap;
     uint32_t searches;
 };
 
-static void add_part(Type *type, const Type *part)
+const Type *type_part(const Type *type, uint32_t index)
 {
-    type->is_scoped |= part->is_scoped;
-    type->may_hold_loans |= part->may_hold_loans;
-    type->is_generic |= part->is_generic;
-    if (type->weight <= TYPE_MAX_WEIGHT)
-        type->weight += part->weight;
+    if (index < type->arguments.count)
+        return type->arguments.items[index];
+    const Type *const others[] = {type->element, type->allocator, type->pointee, type->result};
+    index -= type->arguments.count;
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (others[i] && index-- == 0)
+            return others[i];
+    return NULL;
+}
+
+static void derive_from_parts(Type *type)
+{
+    /* An address, or what stands behind `dyn`, holds no value of the types that it names. */
+    bool holds_parts = !type->pointee && !type->result && !type->interface;
+    EACH_PART (part, type) {
+        type->is_scoped |= holds_parts && part->is_scoped;
+        type->may_hold_loans |= holds_parts && part->may_hold_loans;
+        type->is_generic |= part->is_generic;
+        if (type->weight <= TYPE_MAX_WEIGHT)
+            type->weight += part->weight;
+    }
 }
 
 static void derive_from_nominal(Type *type)
@@ -38,10 +49,10 @@ static void derive_from_nominal(Type *type)
     const Nominal *nominal = type->nominal;
     type->is_copy = !nominal->is_move_type;
     type->needs_drop = nominal->needs_drop;
-    type->is_scoped = nominal->region_count > 0;
+    type->is_scoped |= nominal->region_count > 0;
     for (uint32_t i = 0; i < type->arguments.count; i++) {
         const Type *argument = type->arguments.items[i];
-        add_part(type, argument);
+
         if (nominal->holds[i]) {
             type->is_copy &= argument->is_copy;
             type->needs_drop |= argument->needs_drop;
@@ -52,10 +63,9 @@ static void derive_from_nominal(Type *type)
 static void derive_properties(Type *type)
 {
     type->is_copy = true;
-    type->needs_drop = type->is_scoped = type->may_hold_loans = false;
+    type->needs_drop = type->is_scoped = type->may_hold_loans = type->is_generic = false;
     type->weight = 1;
-    if (type->element)
-        add_part(type, type->element);
+    derive_from_parts(type);
 
     switch (type->kind) {
     case TYPE_ERROR:
@@ -67,8 +77,6 @@ static void derive_properties(Type *type)
     case TYPE_POINTER:
     case TYPE_C_CHAR:
     case TYPE_FUNCTION:
-    case TYPE_DYN:
-    case TYPE_CALLABLE:
     case TYPE_ARRAY: break;
     case TYPE_STRUCT:
     case TYPE_ENUM: derive_from_nominal(type); break;
@@ -82,6 +90,8 @@ static void derive_properties(Type *type)
     case TYPE_VECTOR:
     case TYPE_STRING:
     case TYPE_ARENA:
+    case TYPE_DYN:
+    case TYPE_CALLABLE:
         type->is_copy = false;
         type->needs_drop = true;
         break;
@@ -105,27 +115,35 @@ static const Type *add_type(Types *types, Type shape)
     return &entry->type;
 }
 
-static const Type *intern(Types *types, Type shape)
+const Type *type_from_shape(Types *types, Type shape)
 {
-    if (shape.element && shape.element->kind == TYPE_ERROR)
-        return shape.element;
+    EACH_PART (part, &shape)
+        if (part->kind == TYPE_ERROR)
+            return part;
+    if (shape.allocator && shape.allocator->nominal == types->system_heap)
+        shape.allocator = NULL;
+    if (shape.kind == TYPE_STRING && !shape.allocator)
+        return type_primitive(types, PRIMITIVE_STRING);
 
     const uintptr_t head[] = {shape.kind,
-                              shape.is_mutable,
                               shape.length,
+                              shape.is_mutable,
+                              shape.can_write,
+                              shape.is_foreign,
+                              shape.is_send,
+                              shape.effects,
                               (uintptr_t)shape.element,
-                              (uintptr_t)shape.nominal,
-                              (uintptr_t)shape.parameter,
+                              (uintptr_t)shape.allocator,
                               (uintptr_t)shape.pointee,
-                              shape.can_write};
+                              (uintptr_t)shape.result,
+                              (uintptr_t)shape.nominal,
+                              (uintptr_t)shape.interface,
+                              (uintptr_t)shape.parameter};
     types->key.count = 0;
     for (size_t i = 0; i < COUNT_OF(head); i++)
         LIST_PUSH(types->arena, &types->key, head[i]);
-    LIST_EACH (argument, &shape.arguments) {
-        if ((*argument)->kind == TYPE_ERROR)
-            return *argument;
+    LIST_EACH (argument, &shape.arguments)
         LIST_PUSH(types->arena, &types->key, (uintptr_t)*argument);
-    }
 
     size_t size = types->key.count * sizeof(uintptr_t);
     const Type *type = map_get(&types->by_shape, types->key.items, size);
@@ -157,9 +175,10 @@ Types *types_create(Arena *arena)
     return types;
 }
 
-void types_set_optional(Types *types, const Nominal *optional)
+void types_set_built_ins(Types *types, const Nominal *optional, const Nominal *system_heap)
 {
     types->optional = optional;
+    types->system_heap = system_heap;
 }
 
 void types_refresh(Types *types)
@@ -175,27 +194,28 @@ const Type *type_primitive(const Types *types, Primitive primitive)
 
 const Type *type_reference(Types *types, const Type *referent, bool is_mutable)
 {
-    return intern(types, (Type){.kind = TYPE_REFERENCE, .element = referent, .is_mutable = is_mutable});
+    return type_from_shape(types,
+                           (Type){.kind = TYPE_REFERENCE, .element = referent, .is_mutable = is_mutable});
 }
 
 const Type *type_slice(Types *types, const Type *element, bool is_mutable)
 {
-    return intern(types, (Type){.kind = TYPE_SLICE, .element = element, .is_mutable = is_mutable});
+    return type_from_shape(types, (Type){.kind = TYPE_SLICE, .element = element, .is_mutable = is_mutable});
 }
 
 const Type *type_array(Types *types, const Type *element, uint64_t length)
 {
-    return intern(types, (Type){.kind = TYPE_ARRAY, .element = element, .length = length});
+    return type_from_shape(types, (Type){.kind = TYPE_ARRAY, .element = element, .length = length});
 }
 
 const Type *type_box(Types *types, const Type *contents)
 {
-    return intern(types, (Type){.kind = TYPE_BOX, .element = contents});
+    return type_from_shape(types, (Type){.kind = TYPE_BOX, .element = contents});
 }
 
 const Type *type_vector(Types *types, const Type *element)
 {
-    return intern(types, (Type){.kind = TYPE_VECTOR, .element = element});
+    return type_from_shape(types, (Type){.kind = TYPE_VECTOR, .element = element});
 }
 
 const Type *type_optional(Types *types, const Type *payload)
@@ -207,32 +227,34 @@ const Type *type_instance(Types *types, const Nominal *nominal, TypeList argumen
 {
     assert(arguments.count == nominal->parameters.count);
     TypeKind kind = nominal->kind == NOMINAL_STRUCT ? TYPE_STRUCT : TYPE_ENUM;
-    return intern(types, (Type){.kind = kind, .nominal = nominal, .arguments = arguments});
+    return type_from_shape(types, (Type){.kind = kind, .nominal = nominal, .arguments = arguments});
 }
 
 const Type *type_parameter(Types *types, const TypeParameter *parameter)
 {
-    return intern(types, (Type){.kind = TYPE_PARAMETER, .parameter = parameter});
+    return type_from_shape(types, (Type){.kind = TYPE_PARAMETER, .parameter = parameter});
 }
 
 const Type *type_pointer(Types *types, const Type *pointee, bool can_write)
 {
-    return intern(types, (Type){.kind = TYPE_POINTER, .pointee = pointee, .can_write = can_write});
+    return type_from_shape(types, (Type){.kind = TYPE_POINTER, .pointee = pointee, .can_write = can_write});
 }
 
 const Type *type_substitute(Types *types, const Type *type, TypeList arguments)
 {
-    if (!type->is_generic)
+    if (!type->is_generic || !arguments.count)
         return type;
     if (type->kind == TYPE_PARAMETER) {
         assert(type->parameter->index < arguments.count);
         return arguments.items[type->parameter->index];
     }
     Type shape = *type;
-    if (shape.element)
-        shape.element = type_substitute(types, shape.element, arguments);
+    const Type **const parts[] = {&shape.element, &shape.allocator, &shape.pointee, &shape.result};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (*parts[i])
+            *parts[i] = type_substitute(types, *parts[i], arguments);
     shape.arguments = type_list_substitute(types, shape.arguments, arguments);
-    return intern(types, shape);
+    return type_from_shape(types, shape);
 }
 
 TypeList type_list_substitute(Types *types, TypeList list, TypeList arguments)
@@ -289,8 +311,11 @@ static bool search_for_reader(Types *types, const Type *type)
         return entry->drop == READS_LOANS;
     entry->last_search = types->searches;
 
-    if (type->kind == TYPE_PARAMETER)
+    if (type->kind == TYPE_PARAMETER || (type->allocator && type->allocator->is_scoped))
         return true;
+    /* The `drop` of a library collection only destroys its elements. */
+    if (type->kind == TYPE_STRUCT && type->nominal->span.file->is_library && !type->nominal->region_count)
+        return search_list_for_reader(types, type->arguments);
     if (type->kind == TYPE_STRUCT)
         return type->nominal->drop || search_list_for_reader(types, type_fields(types, type));
     if (type->kind != TYPE_ENUM)
@@ -334,61 +359,4 @@ Wide type_maximum(const Type *type)
 {
     assert(type->kind == TYPE_INTEGER);
     return ((Wide)1 << (type->bits - type->is_signed)) - 1;
-}
-
-static void write_type(Text *text, const Type *type);
-
-static void write_between(Text *text, const char *before, const Type *type, const char *after)
-{
-    text_add(text, before);
-    write_type(text, type);
-    text_add(text, after);
-}
-
-static void write_nominal(Text *text, const Type *type)
-{
-    if (type_is_optional(type)) {
-        write_between(text, "", type->arguments.items[0], "?");
-        return;
-    }
-    text_add(text, type->nominal->name);
-    for (uint32_t i = 0; i < type->arguments.count; i++)
-        write_between(text, i ? ", " : "<", type->arguments.items[i],
-                      i + 1 < type->arguments.count ? "" : ">");
-}
-
-static void write_type(Text *text, const Type *type)
-{
-    if (text->size > MAX_TEXT_BYTES)
-        return;
-    switch (type->kind) {
-    case TYPE_STRUCT:
-    case TYPE_ENUM: write_nominal(text, type); break;
-    case TYPE_ARRAY:
-        write_between(text, "[", type->element, "; ");
-        text_printf(text, "%" PRIu64 "]", type->length);
-        break;
-    case TYPE_REFERENCE: {
-        bool is_grouped = type_is_optional(type->element);
-        text_add(text, type->is_mutable ? "borrow mut " : "borrow ");
-        write_between(text, is_grouped ? "(" : "", type->element, is_grouped ? ")" : "");
-        break;
-    }
-    case TYPE_SLICE:
-        write_between(text, type->is_mutable ? "SliceMut<" : "Slice<", type->element, ">");
-        break;
-    case TYPE_BOX: write_between(text, "Box<", type->element, ">"); break;
-    case TYPE_VECTOR: write_between(text, "Vector<", type->element, ">"); break;
-    case TYPE_PARAMETER: text_add(text, type->parameter->name); break;
-    default: text_add(text, type->name); break;
-    }
-}
-
-const char *type_text(Arena *arena, const Type *type)
-{
-    Text text = {.arena = arena};
-    write_type(&text, type);
-    if (text.size <= MAX_TEXT_BYTES)
-        return text_string(&text);
-    return arena_printf(arena, "%.*s...", MAX_TEXT_BYTES, text_string(&text));
 }

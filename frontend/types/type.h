@@ -118,7 +118,7 @@ const Type *type_instance(Types *types, const Nominal *nominal, TypeList argumen
 const Type *type_parameter(Types *types, const TypeParameter *parameter);
 const Type *type_pointer(Types *types, const Type *pointee, bool can_write);
 
-/* Replaces each type parameter by the argument at its index. */
+/* Replaces each type parameter by the argument at its index. With no arguments, nothing changes. */
 const Type *type_substitute(Types *types, const Type *type, TypeList arguments);
 TypeList type_list_substitute(Types *types, TypeList list, TypeList arguments);
 
