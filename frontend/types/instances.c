@@ -11,7 +11,8 @@ typedef struct {
 
 typedef struct {
     Checker *checker;
-    Map instances, layouts;
+    Map instances;
+    LIST(Instantiation) finite; /* the instances that no runaway one asked for */
     LIST(const void *) key;
     uint32_t nested_count; /* of the instances that other instances ask for */
 
@@ -91,23 +92,27 @@ static bool follow(Search *s, const Instantiation *use, TypeList outer, Instance
 static bool visit(Search *s, Declaration *declaration, TypeList arguments, Instance *instance, uint32_t depth)
 {
     *instance = (Instance){.state = SEARCH_ACTIVE, .height = 1};
+    uint32_t finite_before = s->finite.count;
     bool is_finite = true;
     LIST_EACH (use, &declaration->instantiations)
         if (is_finite || depth == 0)
             is_finite &= follow(s, use, arguments, instance, depth);
     instance->state = SEARCH_DONE;
 
-    if (is_finite)
-        check_sizes(s->checker, &s->layouts, declaration, arguments);
-    else
+    if (is_finite) {
+        LIST_PUSH(s->checker->scratch, &s->finite,
+                  (Instantiation){.generic = declaration, .arguments = arguments});
+    } else {
         declaration->has_runaway_instances = true;
+        s->finite.count = finite_before;
+    }
     return is_finite;
 }
 
 void check_instances(Checker *c)
 {
     arena_clear(c->scratch);
-    Search search = {.checker = c, .instances.arena = c->scratch, .layouts.arena = c->scratch};
+    Search search = {.checker = c, .instances.arena = c->scratch};
     LIST_EACH (each, &c->declarations) {
         /* Generic code counts even if it is unused. One stand-in for every parameter lets such searches share
          * their instances. */
@@ -119,4 +124,7 @@ void check_instances(Checker *c)
         if (instance->state == SEARCH_UNSEEN && !declaration->has_runaway_instances)
             visit(&search, declaration, arguments, instance, arguments.count > 0);
     }
+    Map layouts = {.arena = c->scratch};
+    LIST_EACH (instance, &search.finite)
+        check_sizes(c, &layouts, instance->generic, instance->arguments);
 }
