@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define X(name, owner, signature) OWNER_##owner,
-static const IntrinsicOwner owners[] = {INTRINSICS(X) SYSTEM_INTRINSICS(X)};
+static const IntrinsicOwner owners[] = {INTRINSICS(X)};
 #undef X
 
 bool manages_memory(Intrinsic intrinsic)
