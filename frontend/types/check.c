@@ -32,12 +32,6 @@ static void check_loan_flows(Checker *c)
         derive_anonymous_loan_flow(c, *anonymous);
 }
 
-Program *check_program(Arena *arena, Map *names, const AstFile *const *files, uint32_t file_count,
-                       Diagnostics *diagnostics)
-{
-    return check_package(arena, names, files, file_count, (CheckOptions){0}, diagnostics);
-}
-
 Program *check_package(Arena *arena, Map *names, const AstFile *const *files, uint32_t file_count,
                        CheckOptions options, Diagnostics *diagnostics)
 {

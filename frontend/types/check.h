@@ -8,10 +8,7 @@ typedef struct {
     bool is_freestanding, forbids_floats;
 } CheckOptions;
 
-Program *check_package(Arena *arena, Map *names, const AstFile *const *files, uint32_t file_count,
-                       CheckOptions options, Diagnostics *diagnostics);
-
 /* Checks the files of one package, which were parsed with `names`. The program means something only if no
  * error was reported. */
-Program *check_program(Arena *arena, Map *names, const AstFile *const *files, uint32_t file_count,
-                       Diagnostics *diagnostics);
+Program *check_package(Arena *arena, Map *names, const AstFile *const *files, uint32_t file_count,
+                       CheckOptions options, Diagnostics *diagnostics);
