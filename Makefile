@@ -5,9 +5,9 @@ JOBS ?= $(shell nproc)
 
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I.
 WARNINGS = -Wall -Wextra -Wconversion
-LIBS = -lpcre2-8 -lmd -lunistring -lm -pthread
-PACKAGES = gcc libc6-dev libpcre2-dev libmd-dev libxxhash-dev libunistring-dev \
-           libcriterion-dev clang libclang-rt-dev clang-format clang-tidy gdb
+LIBS = -ljansson -lpcre2-8 -lmd -lunistring -lm -pthread
+PACKAGES = gcc libc6-dev libpcre2-dev libmd-dev libxxhash-dev libunistring-dev libjansson-dev \
+           liblz4-dev libcriterion-dev clang libclang-rt-dev clang-format clang-tidy gdb
 
 FOLDERS = base frontend mir interp rules passes evidence backend-c cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))
@@ -22,11 +22,11 @@ $(BUILD)/nova: $(BUILD)/cli/main.o $(BUILD)/libnova.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/libnova.a: $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))
-	rm -f $@
-	$(AR) rcs $@ $^
+	@rm -f $@
+	@$(AR) rcs $@ $^
 
 $(BUILD)/nova-tests: $(TEST_OBJECTS) $(BUILD)/libnova.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcriterion $(LIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcriterion -llz4 $(LIBS)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -35,6 +35,8 @@ $(BUILD)/%.o: %.c
 # What these objects embed.
 $(BUILD)/rules/built_in.o: $(wildcard rules/*.tsv)
 $(BUILD)/backend-c/runtime_files.o: $(wildcard runtime/*.[ch])
+$(BUILD)/frontend/types/loading.o: $(wildcard runtime/library/*)
+$(BUILD)/cli/explanations.o: docs/diagnostics.md
 
 deps:
 	@sh tools/install-packages.sh $(PACKAGES)

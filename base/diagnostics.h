@@ -33,5 +33,12 @@ void diagnose(Diagnostics *diagnostics, DiagnosticCode code, Span span, const ch
 void diagnose_note(Diagnostics *diagnostics, Span span, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Prints in order of path and position, each error with its source line. A repeated error prints once. */
+/* Puts the errors in order of path and position, and drops the repeated ones. */
+void diagnostics_sort(Diagnostics *diagnostics);
+
+/* A copy in which U+FFFD stands for each run of bytes that is not UTF-8, and a space for each control
+ * character but the tab. */
+const char *printable_text(Arena *arena, const char *bytes, size_t size);
+
+/* Sorts the errors, and prints each with its source line. */
 void diagnostics_print(Diagnostics *diagnostics, FILE *out);

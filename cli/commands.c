@@ -2,8 +2,10 @@
 #include "cli/commands.h"
 
 #include "backend-c/apply/apply.h"
+#include "cli/explanations.h"
 #include "cli/files.h"
 #include "cli/input.h"
+#include "cli/json_diagnostics.h"
 #include "cli/native.h"
 #include "cli/output.h"
 #include "evidence/audit/explain.h"
@@ -31,22 +33,36 @@ typedef struct {
     Text evidence;
 } Compilation;
 
-static Status report_errors(Compilation *c)
+static const CheckedProgram *check(Compilation *c)
 {
-    diagnostics_print(&c->diagnostics, stderr);
-    return c->diagnostics.errors.count ? STATUS_REFUSED : STATUS_DONE;
+    CheckOptions options = {.is_freestanding = c->options->profile == PROFILE_FREESTANDING,
+                            .forbids_floats = c->options->forbids_floats};
+    return frontend_check_with(c->arena, &c->sources, options, &c->diagnostics);
+}
+
+/* A C file may supply the `main` of an executable. */
+static bool needs_main(const Options *options)
+{
+    return options->command != COMMAND_VERIFY && options->emit == EMIT_EXE && options->c_files.count == 0;
 }
 
 static Status lower(Compilation *c)
 {
-    CheckedProgram *checked = frontend_check(c->arena, &c->sources, &c->diagnostics);
-    if (checked && checked->program->main)
-        c->program = c->options->backend.debug == DEBUG_FULL
-                         ? lower_program_for_debugging(c->arena, &c->sources, checked)
-                         : lower_program(c->arena, &c->sources, checked);
-    else if (checked)
-        diagnose(&c->diagnostics, ERROR_MISSING_MAIN, (Span){0}, "an executable needs a function 'main'");
-    return report_errors(c);
+    const CheckedProgram *checked = check(c);
+    if (!checked)
+        return STATUS_REFUSED;
+    if (!checked->program->main && needs_main(c->options)) {
+        diagnose(&c->diagnostics, ERROR_MISSING_MAIN, (Span){0}, "%s",
+                 c->options->profile == PROFILE_FREESTANDING
+                     ? "a freestanding program has no 'main': build it with '--emit obj', or add a C file "
+                       "that has one"
+                     : "an executable needs a function 'main'");
+        return STATUS_REFUSED;
+    }
+    c->program = c->options->backend.debug == DEBUG_FULL
+                     ? lower_program_for_debugging(c->arena, &c->sources, checked)
+                     : lower_program(c->arena, &c->sources, checked);
+    return STATUS_DONE;
 }
 
 /* The only way to a plan. `origin` names the evidence in a refusal. */
@@ -89,7 +105,8 @@ static const char *output_path(const Compilation *c)
     const char *name = path_file_name(c->options->nova_files.items[0]);
     const char *dot = strrchr(name, '.');
     int stem = (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name));
-    return arena_printf(c->arena, "%.*s%s", stem, name, c->options->emit == EMIT_C ? "-c" : "");
+    static const char *const suffixes[] = {[EMIT_EXE] = "", [EMIT_C] = "-c", [EMIT_OBJECT] = ".o"};
+    return arena_printf(c->arena, "%.*s%s", stem, name, suffixes[c->options->emit]);
 }
 
 /* `beside` is the output whose name gives the evidence its default one, or null for no default. */
@@ -136,19 +153,32 @@ static Status emit_c(Compilation *c, const CProgram *program)
     return check_and_write(c, &outputs);
 }
 
-static Status emit_executable(Compilation *c, const CProgram *program)
+/* Whoever links an object needs its headers. */
+static void add_public_headers(Compilation *c, Outputs *outputs, const CProgram *program, const char *object)
+{
+    LIST_EACH (file, &program->files)
+        if (is_public_header(file) && !output_is_stream(object)) {
+            const char *path = arena_printf(c->arena, "%s/%s", path_folder(c->arena, object), file->name);
+            LIST_PUSH(c->arena, &outputs->files, (OutputFile){path, file->text, file->size, false});
+        }
+}
+
+static Status emit_binary(Compilation *c, const CProgram *program)
 {
     const char *path = output_path(c);
     Outputs outputs = {0};
-    LIST_PUSH(c->arena, &outputs.files, (OutputFile){.path = path, .is_executable = true});
+    LIST_PUSH(c->arena, &outputs.files,
+              (OutputFile){.path = path, .is_executable = c->options->emit == EMIT_EXE});
     add_evidence(c, &outputs, path);
+    if (c->options->emit == EMIT_OBJECT)
+        add_public_headers(c, &outputs, program, path);
 
-    Text executable = {.arena = c->arena};
+    Text binary = {.arena = c->arena};
     Status status = outputs_check(c->arena, &outputs, c->options);
-    if (status || (status = native_compile(c->arena, program, c->options, &executable)))
+    if (status || (status = native_compile(c->arena, program, c->options, &binary)))
         return status;
-    outputs.files.items[0].bytes = executable.bytes;
-    outputs.files.items[0].size = executable.size;
+    outputs.files.items[0].bytes = binary.bytes;
+    outputs.files.items[0].size = binary.size;
     return outputs_write(c->arena, &outputs);
 }
 
@@ -180,7 +210,7 @@ static int build_or_run(Compilation *c)
     if (c->options->command == COMMAND_RUN)
         return run(c, plan);
     CProgram program = backend_generate(c->arena, plan, c->options->backend);
-    return (int)(c->options->emit == EMIT_C ? emit_c(c, &program) : emit_executable(c, &program));
+    return (int)(c->options->emit == EMIT_C ? emit_c(c, &program) : emit_binary(c, &program));
 }
 
 /* The gate has shown that the stored decisions are sound. This shows that they are the passes' own. */
@@ -201,12 +231,12 @@ static Status reproduce(Compilation *c, const Plan *plan)
     return STATUS_REFUSED;
 }
 
-static Status verify(Compilation *c)
+static int verify(Compilation *c)
 {
     const char *path = c->options->evidence;
     Status status = input_read(path, EVIDENCE_MAX_BYTES, &c->evidence);
     if (status)
-        return status;
+        return (int)status;
     header_adopt_names(c->arena, &c->sources, text_string(&c->evidence));
     if (lower(c))
         return STATUS_REFUSED;
@@ -214,33 +244,50 @@ static Status verify(Compilation *c)
     const Plan *plan = pass_gate(c, path);
     if (!plan || (c->options->reproduce && reproduce(c, plan)))
         return STATUS_REFUSED;
-    /* Scripts read the reports, so then nothing else goes to standard output. */
-    fprintf(c->options->reports ? stderr : stdout, "%s: verified%s\n", path,
-            c->options->reproduce ? " and reproduced" : "");
+    /* Scripts read the reports and the JSON, so then nothing else goes to standard output. */
+    fprintf(c->options->reports || c->options->format == FORMAT_JSON ? stderr : stdout, "%s: verified%s\n",
+            path, c->options->reproduce ? " and reproduced" : "");
     return STATUS_DONE;
 }
 
-static Status parse(Compilation *c)
+static int check_only(Compilation *c)
+{
+    return check(c) ? STATUS_DONE : STATUS_REFUSED;
+}
+
+static int parse(Compilation *c)
 {
     Map names = {.arena = c->arena};
     LIST_EACH (source, &c->sources)
         parse_file(c->arena, &names, *source, &c->diagnostics);
-    return report_errors(c);
+    return c->diagnostics.errors.count ? STATUS_REFUSED : STATUS_DONE;
+}
+
+/* Reads the sources, takes them through `stretch`, and reports their errors. */
+static int compile(Arena *arena, const Options *options, int (*stretch)(Compilation *))
+{
+    Compilation c = {
+        .arena = arena, .options = options, .diagnostics = {.arena = arena}, .evidence = {.arena = arena}};
+    if (input_read_sources(arena, options, &c.sources))
+        return STATUS_USAGE;
+    int status = stretch(&c);
+    if (options->format == FORMAT_TEXT)
+        diagnostics_print(&c.diagnostics, stderr);
+    else if (c.diagnostics.errors.count ||
+             options->command != COMMAND_RUN) /* else the output is the program's */
+        diagnostics_print_json(&c.diagnostics, stdout);
+    return status;
 }
 
 int command_execute(Arena *arena, const Options *options)
 {
-    Compilation c = {
-        .arena = arena, .options = options, .diagnostics = {.arena = arena}, .evidence = {.arena = arena}};
-    if (options->command != COMMAND_HELP && options->command != COMMAND_VERSION &&
-        input_read_sources(arena, options, &c.sources))
-        return STATUS_USAGE;
     switch (options->command) {
     case COMMAND_BUILD:
-    case COMMAND_RUN: return build_or_run(&c);
-    case COMMAND_CHECK: frontend_check(arena, &c.sources, &c.diagnostics); return (int)report_errors(&c);
-    case COMMAND_PARSE: return (int)parse(&c);
-    case COMMAND_VERIFY: return (int)verify(&c);
+    case COMMAND_RUN: return compile(arena, options, build_or_run);
+    case COMMAND_CHECK: return compile(arena, options, check_only);
+    case COMMAND_PARSE: return compile(arena, options, parse);
+    case COMMAND_VERIFY: return compile(arena, options, verify);
+    case COMMAND_EXPLAIN: return (int)explanation_print(arena, options->code);
     case COMMAND_HELP: options_print_help(); break;
     case COMMAND_VERSION: puts("nova " NOVA_VERSION); break;
     }

@@ -4,8 +4,11 @@
 #include "base/text.h"
 #include "cli/options.h"
 
-/* Appends the bytes of the executable to `executable`. */
-Status native_compile(Arena *arena, const CProgram *program, const Options *options, Text *executable);
+/* Whether the file is one that the user's C includes, as `nova_exports.h` is. */
+bool is_public_header(const CFile *file);
+
+/* Appends the bytes of the executable, or with `--emit obj` of the object, to `binary`. */
+Status native_compile(Arena *arena, const CProgram *program, const Options *options, Text *binary);
 
 /* Compiles and runs. Returns the program's status as a shell would give it, or the Status of a failure. */
 int native_run(Arena *arena, const CProgram *program, const Options *options);

@@ -13,6 +13,8 @@ enum {
     FOR_RUN = 1 << COMMAND_RUN,
     FOR_COMPILING = FOR_BUILD | FOR_RUN,
     FOR_GATE = FOR_COMPILING | FOR_VERIFY,
+    FOR_CHECKING = FOR_GATE | 1 << COMMAND_CHECK,
+    FOR_SOURCES = FOR_CHECKING | 1 << COMMAND_PARSE,
     FOR_ALL = -1,
 };
 
@@ -23,6 +25,10 @@ typedef enum {
     OPTION_INTERP,
     OPTION_CC,
     OPTION_CFLAG,
+    OPTION_LD,
+    OPTION_PROFILE,
+    OPTION_NO_FLOAT,
+    OPTION_DIAGNOSTICS_FORMAT,
     OPTION_ALLOCATOR,
     OPTION_DEBUG,
     OPTION_LINE_DIRECTIVES,
@@ -37,6 +43,9 @@ typedef enum {
     OPTION_FIRST_PASS,
 } OptionId;
 
+typedef uint64_t OptionSet;
+#define OPTION_BIT(id) ((OptionSet)1 << (id))
+
 /* What `getopt_long` returns for a file, and for the first row of the table. */
 enum { GETOPT_FILE = 1, GETOPT_FIRST_OPTION = 256 };
 
@@ -50,10 +59,14 @@ typedef struct {
 /* clang-format off */
 static const OptionInfo option_infos[] = {
     [OPTION_OUTPUT] = {"output", "PATH", FOR_BUILD, "or -o PATH: what to write (default: the first file's stem)"},
-    [OPTION_EMIT] = {"emit", "exe|c|mir", FOR_BUILD, "an executable (default), a folder of C, or the MIR as text"},
+    [OPTION_EMIT] = {"emit", "exe|c|obj|mir", FOR_BUILD, "an executable (default), a folder of C, an object, or the MIR"},
     [OPTION_INTERP] = {"interp", "[=applied]", FOR_RUN, "run: interpret the MIR, or the MIR with the plan applied"},
     [OPTION_CC] = {"cc", "CC", FOR_COMPILING, "the C compiler (default: $CC, then cc)"},
     [OPTION_CFLAG] = {"cflag", "FLAG", FOR_COMPILING, "one more flag for the C compiler; repeatable"},
+    [OPTION_LD] = {"ld", "LINKER", FOR_BUILD, "joins the parts of an object (default: $LD, then ld)"},
+    [OPTION_PROFILE] = {"profile", "hosted|freestanding", FOR_CHECKING, "freestanding needs no C library"},
+    [OPTION_NO_FLOAT] = {"no-float", NULL, FOR_CHECKING, "refuse float types and literals"},
+    [OPTION_DIAGNOSTICS_FORMAT] = {"diagnostics-format", "text|json", FOR_SOURCES, "json goes to standard output"},
     [OPTION_ALLOCATOR] = {"allocator", "tuned|malloc", FOR_COMPILING, "malloc lets ASan and Valgrind see every block"},
     [OPTION_DEBUG] = {"debug", NULL, FOR_GATE, "or -g: build for a debugger, with Nova's lines and names"},
     [OPTION_LINE_DIRECTIVES] = {"line-directives", NULL, FOR_COMPILING, "put #line in the C, and change nothing else"},
@@ -71,13 +84,10 @@ static const OptionInfo option_infos[] = {
 };
 /* clang-format on */
 
-static const char *const command_names[] = {[COMMAND_BUILD] = "build",
-                                            [COMMAND_RUN] = "run",
-                                            [COMMAND_CHECK] = "check",
-                                            [COMMAND_PARSE] = "parse",
-                                            [COMMAND_VERIFY] = "verify",
-                                            [COMMAND_HELP] = "help",
-                                            NULL};
+static const char *const command_names[] = {[COMMAND_BUILD] = "build",   [COMMAND_RUN] = "run",
+                                            [COMMAND_CHECK] = "check",   [COMMAND_PARSE] = "parse",
+                                            [COMMAND_VERIFY] = "verify", [COMMAND_EXPLAIN] = "explain",
+                                            [COMMAND_HELP] = "help",     NULL};
 
 static int argument_rule(const OptionInfo *info)
 {
@@ -92,10 +102,11 @@ void options_print_help(void)
          "  nova check FILE...                   report errors, and write nothing\n"
          "  nova parse FILE...                   report syntax errors alone\n"
          "  nova verify FILE... --evidence FILE  replay the gate on stored evidence\n"
+         "  nova explain CODE                    describe an error such as N0205, or a refusal\n"
          "\nOptions, before or after the files:");
     for (const OptionInfo *info = option_infos; info < option_infos + COUNT_OF(option_infos); info++)
         printf("  --%s%s%-*s %s\n", info->name, argument_rule(info) == optional_argument ? "" : " ",
-               24 + (argument_rule(info) == optional_argument) - (int)strlen(info->name),
+               28 + (argument_rule(info) == optional_argument) - (int)strlen(info->name),
                info->argument ? info->argument : "", info->help);
     puts("\nExit status: 0 done; 1 the program or the evidence is refused, or the C compiler failed;\n"
          "2 wrong usage, or a file cannot be read or written. 'run' passes on the program's status.");
@@ -113,9 +124,13 @@ static int find_word(const char *const *words, const char *word)
 /* False if the option does not take that value. */
 static bool apply_option(Arena *arena, Options *options, OptionId id, const char *value)
 {
-    static const char *const emits[] = {[EMIT_EXE] = "exe", [EMIT_C] = "c", [EMIT_MIR] = "mir", NULL};
+    static const char *const emits[] = {
+        [EMIT_EXE] = "exe", [EMIT_C] = "c", [EMIT_OBJECT] = "obj", [EMIT_MIR] = "mir", NULL};
     static const char *const allocators[] = {
         [ALLOCATOR_TUNED] = "tuned", [ALLOCATOR_MALLOC] = "malloc", NULL};
+    static const char *const profiles[] = {
+        [PROFILE_HOSTED] = "hosted", [PROFILE_FREESTANDING] = "freestanding", NULL};
+    static const char *const formats[] = {[FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", NULL};
     int choice = 0;
     switch (id) {
     case OPTION_OUTPUT: options->output = value; break;
@@ -125,6 +140,15 @@ static bool apply_option(Arena *arena, Options *options, OptionId id, const char
         return !value || strcmp(value, "applied") == 0;
     case OPTION_CC: options->cc = value; break;
     case OPTION_CFLAG: LIST_PUSH(arena, &options->cflags, value); break;
+    case OPTION_LD: options->ld = value; break;
+    case OPTION_PROFILE:
+        options->profile = (Profile)(choice = find_word(profiles, value));
+        options->backend.is_freestanding = options->profile == PROFILE_FREESTANDING;
+        break;
+    case OPTION_NO_FLOAT: options->forbids_floats = true; break;
+    case OPTION_DIAGNOSTICS_FORMAT:
+        options->format = (DiagnosticsFormat)(choice = find_word(formats, value));
+        break;
     case OPTION_ALLOCATOR:
         options->backend.allocator = (Allocator)(choice = find_word(allocators, value));
         break;
@@ -148,7 +172,7 @@ static bool apply_option(Arena *arena, Options *options, OptionId id, const char
 
 /* Applies the options, with a bit in `given` for each, and gathers the other words before any `--`. */
 static Status read_options(Arena *arena, int argc, char **argv, Options *options, Words *words,
-                           uint32_t *given)
+                           OptionSet *given)
 {
     struct option table[COUNT_OF(option_infos) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(option_infos); i++)
@@ -168,7 +192,7 @@ static Status read_options(Arena *arena, int argc, char **argv, Options *options
                       : code == 'g' ? OPTION_DEBUG
                       : code == 'h' ? OPTION_HELP
                                     : (OptionId)(code - GETOPT_FIRST_OPTION);
-        *given |= 1U << id;
+        *given |= OPTION_BIT(id);
         if (!apply_option(arena, options, id, optarg))
             return complain(STATUS_USAGE, "'--%s' takes %s, not '%s'", option_infos[id].name,
                             option_infos[id].argument, optarg);
@@ -176,17 +200,28 @@ static Status read_options(Arena *arena, int argc, char **argv, Options *options
     return STATUS_DONE;
 }
 
-static Status check_options(const Options *options, uint32_t given)
+static Status check_options(const Options *options, OptionSet given)
 {
     const char *command = command_names[options->command];
     for (size_t id = 0; id < COUNT_OF(option_infos); id++)
-        if (given & 1U << id && !(option_infos[id].commands & 1 << options->command))
+        if (given & OPTION_BIT(id) && !(option_infos[id].commands & 1 << options->command))
             return complain(STATUS_USAGE, "'%s' does not take '--%s'", command, option_infos[id].name);
+    if (options->command == COMMAND_EXPLAIN)
+        return options->code ? STATUS_DONE
+                             : complain(STATUS_USAGE, "'explain' needs one code, such as N0205");
     if (options->nova_files.count == 0)
         return complain(STATUS_USAGE, "'%s' needs a Nova source file; see 'nova --help'", command);
     if (options->engine != ENGINE_NATIVE && options->c_files.count)
         return complain(STATUS_USAGE, "the interpreter cannot run the C file '%s'",
                         options->c_files.items[0]);
+    if (options->ld && options->emit != EMIT_OBJECT)
+        return complain(
+            STATUS_USAGE,
+            "'--ld' is for '--emit obj'; choose an executable's linker with '--cflag -fuse-ld=NAME'");
+    if (options->format == FORMAT_JSON &&
+        (options->reports || (options->emit == EMIT_MIR && !options->output)))
+        return complain(STATUS_USAGE, "JSON diagnostics cannot share standard output with %s",
+                        options->reports ? "a report" : "the MIR");
     if (options->command == COMMAND_VERIFY && !options->evidence)
         return complain(STATUS_USAGE, "'verify' needs '--evidence FILE'");
     return STATUS_DONE;
@@ -196,9 +231,9 @@ Status options_parse(Arena *arena, int argc, char **argv, Options *options)
 {
     *options = (Options){0};
     Words words = {0};
-    uint32_t given = 0;
+    OptionSet given = 0;
     Status status = read_options(arena, argc, argv, options, &words, &given);
-    if (status || given & (1U << OPTION_HELP | 1U << OPTION_VERSION))
+    if (status || given & (OPTION_BIT(OPTION_HELP) | OPTION_BIT(OPTION_VERSION)))
         return status;
 
     if (words.count == 0)
@@ -212,6 +247,8 @@ Status options_parse(Arena *arena, int argc, char **argv, Options *options)
 
     for (int i = optind; i < argc; i++)
         LIST_PUSH(arena, command == COMMAND_RUN ? &options->program_arguments : &words, argv[i]);
+    if (command == COMMAND_EXPLAIN && words.count == 2)
+        options->code = LIST_POP(&words);
     for (uint32_t i = 1; i < words.count; i++)
         LIST_PUSH(arena, path_ends_with(words.items[i], ".c") ? &options->c_files : &options->nova_files,
                   words.items[i]);

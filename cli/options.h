@@ -10,11 +10,16 @@ typedef enum {
     COMMAND_CHECK,
     COMMAND_PARSE,
     COMMAND_VERIFY,
+    COMMAND_EXPLAIN,
     COMMAND_HELP,
     COMMAND_VERSION,
 } Command;
 
-typedef enum { EMIT_EXE, EMIT_C, EMIT_MIR } Emit;
+typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJECT, EMIT_MIR } Emit;
+
+typedef enum { PROFILE_HOSTED, PROFILE_FREESTANDING } Profile;
+
+typedef enum { FORMAT_TEXT, FORMAT_JSON } DiagnosticsFormat;
 
 /* What `run` runs: an executable, or the MIR before or after the plan is applied. */
 typedef enum { ENGINE_NATIVE, ENGINE_FROZEN_MIR, ENGINE_APPLIED_MIR } Engine;
@@ -25,11 +30,15 @@ typedef struct {
     Command command;
     Words nova_files, c_files;
     Words program_arguments; /* after `--` */
-    const char *output;      /* null if not given, as are the next two */
+    const char *code;        /* to explain; null if not given, as are the next four */
+    const char *output;
     const char *evidence;
-    const char *cc;
+    const char *cc, *ld;
     Words cflags;
     Emit emit;
+    Profile profile;
+    bool forbids_floats;
+    DiagnosticsFormat format;
     Engine engine;
     BackendOptions backend;
     PassSet passes_off;

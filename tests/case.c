@@ -74,8 +74,9 @@ static Text read_or_exit(Arena *arena, const char *path)
 static void read_marks(Arena *arena, Case *test, const char *file)
 {
     static const char *const openers[] = {
-        [MARK_ERROR] = "// error:",   [MARK_PANICS] = "// panics:", [MARK_EXITS] = "// exits:",
-        [MARK_PROVES] = "// proves:", [MARK_KEEPS] = "// keeps:",   [MARK_DECIDES] = "// decides:",
+        [MARK_ERROR] = "// error:",     [MARK_PANICS] = "// panics:", [MARK_EXITS] = "// exits:",
+        [MARK_PROVES] = "// proves:",   [MARK_KEEPS] = "// keeps:",   [MARK_DECIDES] = "// decides:",
+        [MARK_OPTIONS] = "// options:",
     };
     Text text = read_or_exit(arena, file);
     const SourceFile *source = source_create(arena, file, text_string(&text), text.size);
@@ -98,6 +99,7 @@ Case case_load(Arena *arena, const char *path)
         LIST_PUSH(arena, &test.files, path);
     LIST_EACH (file, &test.files)
         read_marks(arena, &test, *file);
+    add_matches(arena, arena_printf(arena, "%s/*.c", path), &test.files);
 
     if (strncmp(path, "perf/", 5) == 0)
         test.output = read_or_exit(arena, arena_printf(arena, "%s/expected.txt", path_folder(arena, path)));
@@ -121,6 +123,9 @@ Outcome case_compile(Arena *arena, const Case *test, const char *const *words)
     LIST_PUSH(arena, &command, nova_path(arena));
     for (; *words; words++)
         LIST_PUSH(arena, &command, *words);
+    LIST_EACH (mark, &test->marks)
+        if (mark->kind == MARK_OPTIONS)
+            LIST_PUSH(arena, &command, mark->word);
     LIST_EACH (file, &test->files)
         LIST_PUSH(arena, &command, *file);
     LIST_PUSH(arena, &command, NULL);

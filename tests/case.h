@@ -3,7 +3,15 @@
 
 #include "tests/support.h"
 
-typedef enum { MARK_ERROR, MARK_PANICS, MARK_EXITS, MARK_PROVES, MARK_KEEPS, MARK_DECIDES } MarkKind;
+typedef enum {
+    MARK_ERROR,
+    MARK_PANICS,
+    MARK_EXITS,
+    MARK_PROVES,
+    MARK_KEEPS,
+    MARK_DECIDES,
+    MARK_OPTIONS
+} MarkKind;
 
 /* One word of a comment such as `// error: N0205@9 N0206`. */
 typedef struct {
@@ -29,5 +37,5 @@ Case case_load(Arena *arena, const char *path);
 /* The first mark of the kind, or null. */
 const Mark *case_mark(const Case *test, MarkKind kind);
 
-/* Runs `nova WORDS... FILES...` in the root of the tree. */
+/* Runs `nova WORDS... OPTIONS... FILES...` in the root of the tree. */
 Outcome case_compile(Arena *arena, const Case *test, const char *const *words);

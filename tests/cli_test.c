@@ -58,7 +58,7 @@ Test(cli, wrong_usage_names_its_cause)
     expect_complaint(NOVA(&box, "build", "a.nova", "--fast"), 2, "unknown option '--fast'");
     expect_complaint(NOVA(&box, "build", "a.nova", "-o"), 2, "'-o' needs a value");
     expect_complaint(NOVA(&box, "build", "a.nova", "-o", ""), 2, "takes PATH");
-    expect_complaint(NOVA(&box, "build", "a.nova", "--emit", "java"), 2, "exe|c|mir");
+    expect_complaint(NOVA(&box, "build", "a.nova", "--emit", "java"), 2, "exe|c|obj|mir");
     expect_complaint(NOVA(&box, "check", "a.nova", "--reproduce"), 2, "does not take '--reproduce'");
     expect_complaint(NOVA(&box, "verify", "a.nova"), 2, "needs '--evidence FILE'");
     EXPECT_TEXT(sandbox_list(&box, "."), "a.nova tmp");
