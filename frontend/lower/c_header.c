@@ -25,14 +25,20 @@ static const char *integer_name(Arena *arena, const Type *type)
     return arena_printf(arena, "%sint%u_t", type->is_signed ? "" : "u", type->bits);
 }
 
+/* Null unless it is a struct that C knows. */
+static const char *struct_name(Arena *arena, const Nominal *nominal)
+{
+    return nominal->is_repr_c && !nominal->c_type ? arena_printf(arena, "struct %s", nominal->name)
+                                                  : nominal->c_type;
+}
+
 /* What C has no name for is behind a pointer, and is `void`. */
 static const char *specifier(Arena *arena, const Type *type)
 {
     const Nominal *nominal = type->nominal;
-    if (nominal && nominal->c_type)
-        return nominal->c_type;
-    if (nominal && nominal->is_repr_c)
-        return arena_printf(arena, "struct %s", nominal->name);
+    const char *name = nominal ? struct_name(arena, nominal) : NULL;
+    if (name)
+        return name;
     if (nominal && nominal->tag)
         return integer_name(arena, nominal->tag);
     switch (type->kind) {
@@ -126,12 +132,21 @@ static void declare_function(Header *h, const Function *function)
                 function_declaration(arena, parameters, function->result, function->symbol));
 }
 
+/* So that a pointer to any struct can be written first. A name of one word is a header's typedef. */
+static const char *tag_declarations(Arena *arena, const Program *program)
+{
+    Text text = {.arena = arena};
+    LIST_EACH (nominal, &program->nominals) {
+        const char *name = struct_name(arena, *nominal);
+        if (name && strchr(name, ' '))
+            text_printf(&text, "%s;\n", name);
+    }
+    return text_string(&text);
+}
+
 const char *c_declarations(Arena *arena, const Program *program)
 {
     Header h = {.text = {.arena = arena}, .is_defined = ARENA_ARRAY(arena, bool, program->nominals.count)};
-    LIST_EACH (nominal, &program->nominals)
-        if ((*nominal)->is_repr_c && !(*nominal)->c_type)
-            text_printf(&h.text, "struct %s;\n", (*nominal)->name);
     LIST_EACH (nominal, &program->nominals) {
         define_struct(&h, *nominal);
         if ((*nominal)->tag)
@@ -143,5 +158,5 @@ const char *c_declarations(Arena *arena, const Program *program)
         if ((*function)->symbol)
             declare_function(&h, *function);
     const char *text = text_string(&h.text);
-    return *text ? text : NULL;
+    return *text ? arena_printf(arena, "%s%s", tag_declarations(arena, program), text) : NULL;
 }

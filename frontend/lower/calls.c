@@ -60,13 +60,13 @@ bool take_back(Lowering *l, const Arguments *arguments, uint32_t index)
     const FlowLending *lending = arguments->lendings ? &arguments->lendings[index] : NULL;
     if (!is_plain_reference(argument->type))
         return false;
-    if (arguments->may_be_exposed)
-        place_expose(l->draft, argument->value);
-    if (!argument->type->is_mutable)
+    if (arguments->may_be_exposed || !lending || !lending->place || !lending->ends_with_call) {
+        release(l, argument);
         return false;
-    const bool is_back = lending && lending->place && lending->ends_with_call;
-    (is_back ? place_reload : place_forget)(l->draft, argument->referent);
-    return is_back;
+    }
+    if (argument->type->is_mutable)
+        place_reload(l->draft, argument->referent);
+    return argument->type->is_mutable;
 }
 
 static Values call_operands(Lowering *l, const Instance *callee, const Operand *arguments)

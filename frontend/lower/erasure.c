@@ -80,8 +80,6 @@ ValueId emit_erasure(Lowering *l, const Operand *operand, const Type *type)
         behaviour = emit_method(l, source->element, type->element, 0);
     else
         behaviour = emit_table(l, source, type->element);
-    if (l->exposers && is_plain_reference(source))
-        place_expose(l->draft, operand->value);
     const MirType *layout = layout_of(l, type);
     const ValueId object =
         EMIT(l->draft, OP_CAST, layout->fields.items[ERASED_OBJECT].type, release(l, operand));

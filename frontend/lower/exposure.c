@@ -1,4 +1,4 @@
-/* Finds the functions that may turn a reference into a raw pointer.
+/* Finds the *exposers*: the functions that may turn a reference into a raw pointer, or call one that does.
  *
  * Such a pointer may write its target after the call has returned and the loan has ended, so a caller must
  * not follow what it lends to one. The library keeps no pointer to what it is lent. */
@@ -15,7 +15,7 @@ typedef struct {
     Indices pending;
 } Search;
 
-bool is_exposure(const FlowFunction *body, const FlowValue *value)
+static bool is_exposure(const FlowFunction *body, const FlowValue *value)
 {
     return value->kind == VALUE_CAST && value->operands.items[0].type->kind == TYPE_REFERENCE &&
            !body->function->span.file->is_library;

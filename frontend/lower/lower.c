@@ -12,6 +12,7 @@ static void lower_instance(Lowering *l, Arena *scratch, const Instance *instance
     MirFunction *function = mir_function_copy(scratch, instance->function);
     draft_start(l->draft, &workbench, function);
     l->draft->builder.span = function->span;
+    l->is_exposer = l->exposers && instance->body && l->exposers[instance->body->function->id];
     switch (instance->kind) {
     case INSTANCE_BODY: lower_body(l, instance); break;
     case INSTANCE_DESTRUCTOR: lower_destructor(l, instance); break;

@@ -71,6 +71,7 @@ typedef struct {
     /* Of the function in hand. */
     Draft *draft;
     const char *inline_path;
+    bool is_exposer;
 } Lowering;
 
 typedef struct Operand {
@@ -132,7 +133,8 @@ void export_constant(Lowering *l, const Constant *constant);
 Operand operand_of(Lowering *l, ValueId value, const Type *type);
 Operand reference_to(Place referent, const Type *type);
 
-/* The value, for a use that lowering does not follow. What a mutable reference refers to is forgotten. */
+/* The value, for a use that lowering does not follow. What a mutable reference refers to is forgotten, and in
+ * an exposer any reference may become a raw pointer. */
 ValueId release(Lowering *l, const Operand *operand);
 
 /* Ends the current block as an outcome, if it is reachable. */
@@ -225,7 +227,6 @@ ValueId emit_foreign_call(Lowering *l, const Function *function, const Arguments
 
 /* exposure.c */
 
-bool is_exposure(const FlowFunction *body, const FlowValue *value);
 const bool *find_exposers(Arena *arena, const CheckedProgram *checked);
 
 /* pointers.c */

@@ -17,6 +17,8 @@ Operand reference_to(Place referent, const Type *type)
 
 ValueId release(Lowering *l, const Operand *operand)
 {
+    if (is_plain_reference(operand->type) && l->is_exposer)
+        place_expose(l->draft, operand->value);
     if (is_plain_reference(operand->type) && operand->type->is_mutable)
         place_forget(l->draft, operand->referent);
     return operand->value;

@@ -90,10 +90,7 @@ static ValueId compute(Frame *frame, const FlowValue *value, const Operand *oper
     case VALUE_INCREMENT:
         return EMIT(draft, OP_ADD, layout, operands->value, mir_const(&draft->builder, layout, 1));
     case VALUE_WIDEN: return emit_widening(l, operands->value, layout);
-    case VALUE_CAST:
-        if (is_exposure(frame->instance->body, value))
-            place_expose(draft, operands->value);
-        return emit_cast(l, operands, type);
+    case VALUE_CAST: return emit_cast(l, operands, type);
     case VALUE_ERASE: return emit_erasure(l, operands, type);
     case VALUE_FUNCTION:
         return emit_function_value(
