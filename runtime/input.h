@@ -56,9 +56,7 @@ NOVA_OUTLINE i64 nova_input_read(u8 *bytes, u64 size)
     return held ? nova_take_input(bytes, held < size ? held : size) : nova_await_input(bytes, size);
 }
 
-/* Takes the rest of the line with its end, or nothing at the end of the input. Where `room` is too little, it
- * stops before the last character that begins there, so that neither a character nor a CRLF is split. */
-NOVA_OUTLINE i64 nova_input_line_piece(u8 *piece, u64 room)
+NOVA_OUTLINE i64 nova_await_line_piece(u8 *piece, u64 room)
 {
     for (;;) {
         const u8 *next = nova_input.bytes + nova_input.start;
@@ -76,4 +74,18 @@ NOVA_OUTLINE i64 nova_input_line_piece(u8 *piece, u64 room)
         if (outcome <= 0)
             return outcome < 0 ? outcome : nova_take_input(piece, held);
     }
+}
+
+/* Takes the rest of the line with its end, or nothing at the end of the input. Where `room` is too little, it
+ * stops before the last character that begins there, so that neither a character nor a CRLF is split. The
+ * rest of the room may be overwritten: a copy of a constant size needs no call and no branch. */
+NOVA_INLINE i64 nova_input_line_piece(u8 *piece, u64 room)
+{
+    const u8 *next = nova_input.bytes + nova_input.start;
+    const u8 *line_feed = nova_input.end - nova_input.start >= room ? memchr(next, '\n', room) : NULL;
+    if (!line_feed)
+        return nova_await_line_piece(piece, room);
+    memcpy(piece, next, room);
+    nova_input.start += (u64)(line_feed - next) + 1;
+    return line_feed - next + 1;
 }
