@@ -2,6 +2,7 @@
 #pragma once
 
 #include "evidence/check/gate.h"
+#include "evidence/record/claims.h"
 #include "evidence/record/family.h"
 #include "mir/graph.h"
 #include "rules/preconditions.h"
@@ -60,6 +61,8 @@ const Graph *checker_graph(Checker *checker, FunctionId function);
 /* Whether `proof` shows that `goal` holds whenever control reaches `point`, before it runs. */
 bool check_proof(Checker *checker, FunctionId function, ValueId point, const Statement *goal,
                  const Step *proof);
+
+bool check_debt(Checker *checker, const Debt *debt, const Step *proof);
 
 /* Whether the step gives some fact that holds there. */
 bool check_fact(Checker *checker, FunctionId function, ValueId point, const Step *step);

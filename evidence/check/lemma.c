@@ -31,7 +31,7 @@ static bool may_name(const Graph *graph, const Step *lemma, Poly e)
         const AtomKind kind = atom_kind(*atom);
         const bool allowed = lemma->kind == STEP_INVARIANT
                                  ? is_fixed_in_loop(graph, lemma->block, *atom)
-                                 : kind == ATOM_IN || (kind == ATOM_OUT && lemma->kind == STEP_EXIT);
+                                 : kind == ATOM_IN || (kind == ATOM_OUT && lemma->kind != STEP_ENTRY);
         if (!allowed)
             return false;
     }
@@ -60,7 +60,10 @@ bool check_lemma_statement(Checker *checker, FunctionId function, const Step *le
     const Graph *graph = checker_graph(checker, function);
     if (lemma->kind == STEP_ELEMENT)
         return check_element_statement(checker, graph, lemma);
-    if (lemma->kind != STEP_INVARIANT && lemma->kind != STEP_ENTRY && lemma->kind != STEP_EXIT)
+    if (lemma->kind == STEP_EXIT_WITH && lemma->variant >= graph->function->result->variants.count)
+        return checker_refuse(checker, REFUSE_LEMMA, "the result has no variant %u", lemma->variant);
+    if (lemma->kind != STEP_INVARIANT && lemma->kind != STEP_ENTRY && lemma->kind != STEP_EXIT &&
+        lemma->kind != STEP_EXIT_WITH)
         return checker_refuse(checker, REFUSE_WITNESS, "'%s' is no lemma", step_text(lemma->kind));
     if (lemma->kind == STEP_INVARIANT &&
         (!lemma->block.n || lemma->block.n >= graph->function->blocks.count ||
@@ -95,8 +98,7 @@ bool check_lemma_proofs(Checker *checker, FunctionId function, const Step *lemma
         return checker_refuse(checker, REFUSE_LEMMA, "the lemma is owed at %u places, and has %u proofs",
                               debts.count, lemma->parts.count);
     for (uint32_t i = 0; i < debts.count; i++) {
-        const Debt *debt = &debts.items[i];
-        if (!check_proof(checker, debt->function, debt->point, &debt->goal, lemma->parts.items[i]))
+        if (!check_debt(checker, &debts.items[i], lemma->parts.items[i]))
             return false;
     }
     return true;

@@ -35,6 +35,7 @@ typedef struct {
     const Graph *graph;
     LIST(Poly) assumptions;
     LIST(Case) cases;
+    Relay relay;
 } Proof;
 
 #define REFUSED(p, code, ...) (checker_refuse((p)->checker, code, __VA_ARGS__), (Fact){.e = POLY_INVALID})
@@ -86,7 +87,7 @@ static Fact cite_own_lemma(Proof *p, const Step *step)
 {
     const Step *lemma = checker_cite_lemma(p->checker, p->function->id, step->index);
     if (lemma && lemma->kind == STEP_ENTRY)
-        return cite(p, step, claim_in_callee(p->arena, p->function, lemma->statement, (ValueId){0}));
+        return cite(p, step, claim_at_entry(p->arena, p->function, lemma->statement));
     if (lemma && lemma->kind == STEP_INVARIANT && was_entered(p, lemma->block))
         return cite(p, step, *lemma->statement);
     return REFUSED(p, REFUSE_CITATION, "lemma %u does not hold here", step->index);
@@ -94,13 +95,13 @@ static Fact cite_own_lemma(Proof *p, const Step *step)
 
 static Fact cite_exit_lemma(Proof *p, const Step *step)
 {
-    const Inst *call = mir_inst(p->function, step->value);
+    const ValueId call = claim_call_of(p->function, step->value);
     const Step *lemma =
-        call->op == OP_CALL ? checker_cite_lemma(p->checker, call->callee, step->index) : NULL;
-    if (!lemma || lemma->kind != STEP_EXIT)
+        call.n ? checker_cite_lemma(p->checker, mir_inst(p->function, call)->callee, step->index) : NULL;
+    if (!lemma)
         return REFUSED(p, REFUSE_CITATION, "v%u calls nothing with exit lemma %u", step->value.n,
                        step->index);
-    return cite(p, step, claim_in_caller(p->arena, p->graph, lemma->statement, step->value));
+    return cite(p, step, claim_returned(p->arena, p->graph, lemma, step->value, p->relay));
 }
 
 static Fact cite_element_lemma(Proof *p, const Step *step)
@@ -238,6 +239,7 @@ static Fact derive(Proof *p, const Step *step)
     case STEP_LEMMA: return cite_own_lemma(p, step);
     case STEP_RETURNED: return cite_exit_lemma(p, step);
     case STEP_HOLDS: return cite_element_lemma(p, step);
+    case STEP_SAME: return cite(p, step, claim_same(p->arena, p->graph, step->value, (ValueId){step->index}));
     case STEP_SUM: return add_up(p, step);
     case STEP_PRODUCT: return multiply(p, step);
     case STEP_SCALE: return scale(p, step);
@@ -273,15 +275,22 @@ static Proof proof_at(Checker *checker, FunctionId function, ValueId point)
     return p;
 }
 
-bool check_proof(Checker *checker, FunctionId function, ValueId point, const Statement *goal,
-                 const Step *proof)
+bool check_debt(Checker *checker, const Debt *debt, const Step *proof)
 {
+    const Statement *goal = &debt->goal;
     if (!statement_is_valid(goal) || goal->is_equation)
-        return checker_refuse(checker, REFUSE_PROOF, "the goal cannot be stated at v%u", point.n);
-    Proof p = proof_at(checker, function, point);
+        return checker_refuse(checker, REFUSE_PROOF, "the goal cannot be stated at v%u", debt->point.n);
+    Proof p = proof_at(checker, debt->function, debt->point);
+    p.relay = debt->relay;
     for (uint32_t i = 0; i < goal->premise_count; i++)
         LIST_PUSH(p.arena, &p.assumptions, goal->premises[i]);
     return prove(&p, goal->conclusion, proof);
+}
+
+bool check_proof(Checker *checker, FunctionId function, ValueId point, const Statement *goal,
+                 const Step *proof)
+{
+    return check_debt(checker, &(Debt){.function = function, .point = point, .goal = *goal}, proof);
 }
 
 bool check_fact(Checker *checker, FunctionId function, ValueId point, const Step *step)

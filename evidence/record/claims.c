@@ -1,12 +1,15 @@
 /* Builds the statements that proofs are made of. Trusted. */
 #include "evidence/record/claims.h"
 
+#include "evidence/record/same.h"
+
 typedef struct {
     const MirFunction *function;
     const Graph *graph;
     ValueId value;
     BlockId header;
     uint32_t predecessor;
+    const Poly *field; /* what `out0` is, in a lemma for a variant */
 } Place;
 
 static Statement at_most(Arena *arena, Poly low, Poly high)
@@ -236,15 +239,16 @@ static Poly bind_in_callee(Arena *arena, const void *context, Atom atom)
     const Place *place = context;
     if (atom_kind(atom) == ATOM_IN)
         return claim_value(arena, place->function, claim_input(place->function, atom_number(atom)));
+    if (atom.code == atom_make(ATOM_OUT, 0).code && place->field)
+        return *place->field;
     if (atom_kind(atom) == ATOM_OUT && place->value.n)
         return operand_value(arena, place->function, place->value, atom_number(atom));
     return POLY_INVALID;
 }
 
-Statement claim_in_callee(Arena *arena, const MirFunction *function, const Statement *lemma, ValueId leaving)
+Statement claim_at_entry(Arena *arena, const MirFunction *function, const Statement *lemma)
 {
-    return statement_substitute(arena, lemma, bind_in_callee,
-                                &(Place){.function = function, .value = leaving});
+    return statement_substitute(arena, lemma, bind_in_callee, &(Place){.function = function});
 }
 
 static Poly bind_in_caller(Arena *arena, const void *context, Atom atom)
@@ -252,16 +256,67 @@ static Poly bind_in_caller(Arena *arena, const void *context, Atom atom)
     const Place *place = context;
     if (atom_kind(atom) == ATOM_IN)
         return operand_value(arena, place->function, place->value, atom_number(atom));
+    if (atom.code == atom_make(ATOM_OUT, 0).code && place->field)
+        return *place->field;
     if (atom_kind(atom) == ATOM_OUT && place->graph)
         return claim_value(arena, place->function,
                            claim_output(place->graph, place->value, atom_number(atom)));
     return POLY_INVALID;
 }
 
-Statement claim_in_caller(Arena *arena, const Graph *caller, const Statement *lemma, ValueId call)
+ValueId claim_call_of(const MirFunction *function, ValueId value)
 {
-    const Place place = {.function = caller->function, .graph = caller, .value = call};
-    return statement_substitute(arena, lemma, bind_in_caller, &place);
+    if (mir_inst(function, value)->op == OP_PAYLOAD && mir_inst(function, value)->field == 0)
+        value = mir_inst(function, value)->operands.items[0];
+    return mir_inst(function, value)->op == OP_CALL ? value : (ValueId){0};
+}
+
+Statement claim_returned(Arena *arena, const Graph *caller, const Step *lemma, ValueId result, Relay relay)
+{
+    const Inst *inst = mir_inst(caller->function, result);
+    const bool is_payload = inst->op == OP_PAYLOAD && inst->variant == lemma->variant;
+    const bool is_relayed = result.n == relay.call.n && relay.variant == lemma->variant;
+    if (lemma->kind == STEP_EXIT ? inst->op != OP_CALL
+                                 : lemma->kind != STEP_EXIT_WITH || !(is_payload || is_relayed))
+        return (Statement){.conclusion = POLY_INVALID};
+
+    const Poly field = is_payload ? claim_value(arena, caller->function, result)
+                                  : poly_atom(arena, atom_make(ATOM_QUOTIENT, result.n));
+    const Place place = {.function = caller->function,
+                         .graph = caller,
+                         .value = claim_call_of(caller->function, result),
+                         .field = lemma->kind == STEP_EXIT_WITH ? &field : NULL};
+    return statement_substitute(arena, lemma->statement, bind_in_caller, &place);
+}
+
+Statement claim_same(Arena *arena, const Graph *graph, ValueId a, ValueId b)
+{
+    const Poly difference =
+        poly_subtract(arena, claim_value(arena, graph->function, a), claim_value(arena, graph->function, b));
+    return (Statement){.is_equation = true,
+                       .conclusion = !difference.is_invalid && same_value(arena, graph, a, b) ? difference
+                                                                                              : POLY_INVALID};
+}
+
+/* A return of another variant owes nothing. One of unknown make owes the lemma of an unknown field. */
+static void owe_at_return(Arena *arena, const MirFunction *function, const Step *lemma, ValueId end,
+                          Debts *debts)
+{
+    Debt debt = {.function = function->id, .point = end};
+    Poly field = POLY_INVALID;
+    if (lemma->kind == STEP_EXIT_WITH) {
+        const ValueId result = mir_inst(function, end)->operands.items[0];
+        const bool is_built = mir_inst(function, result)->op == OP_VARIANT;
+        if (is_built && mir_inst(function, result)->variant != lemma->variant)
+            return;
+        field = is_built ? operand_value(arena, function, result, 0)
+                         : poly_atom(arena, atom_make(ATOM_QUOTIENT, result.n));
+        debt.relay = (Relay){result, lemma->variant};
+    }
+    const Place place = {
+        .function = function, .value = end, .field = lemma->kind == STEP_EXIT_WITH ? &field : NULL};
+    debt.goal = statement_substitute(arena, lemma->statement, bind_in_callee, &place);
+    LIST_PUSH(arena, debts, debt);
 }
 
 Debts claim_debts(Arena *arena, const MirProgram *program, const CallGraph *calls, FunctionId id,
@@ -274,20 +329,20 @@ Debts claim_debts(Arena *arena, const MirProgram *program, const CallGraph *call
         for (uint32_t i = 0; i < predecessors->count; i++) {
             const Place edge = {.function = function, .header = lemma->block, .predecessor = i};
             const Statement goal = statement_substitute(arena, lemma->statement, bind_on_edge, &edge);
-            LIST_PUSH(arena, &debts, (Debt){id, mir_block_end(function, predecessors->items[i]), goal});
+            LIST_PUSH(arena, &debts,
+                      (Debt){.function = id, mir_block_end(function, predecessors->items[i]), goal});
         }
     } else if (lemma->kind == STEP_ENTRY) {
         LIST_EACH (site, &calls->nodes[id.n].callers) {
             const Place call = {.function = mir_function(program, site->caller), .value = site->call};
             const Statement goal = statement_substitute(arena, lemma->statement, bind_in_caller, &call);
-            LIST_PUSH(arena, &debts, (Debt){site->caller, site->call, goal});
+            LIST_PUSH(arena, &debts, (Debt){.function = site->caller, site->call, goal});
         }
     } else {
         EACH_BLOCK (block, function) {
             const ValueId end = mir_block_end(function, block);
             if (mir_inst(function, end)->op == OP_RETURN)
-                LIST_PUSH(arena, &debts,
-                          (Debt){id, end, claim_in_callee(arena, function, lemma->statement, end)});
+                owe_at_return(arena, function, lemma, end, &debts);
         }
     }
     return debts;

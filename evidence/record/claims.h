@@ -36,12 +36,24 @@ Statement claim_edge(Arena *arena, const MirFunction *function, BlockId block);
 /* The phi equals its operand for this predecessor. */
 Statement claim_phi(Arena *arena, const MirFunction *function, ValueId phi, uint32_t predecessor);
 
-/* An entry or exit lemma, seen from inside its function. `leaving` is the return that gives the `out` atoms,
- * or none. */
-Statement claim_in_callee(Arena *arena, const MirFunction *function, const Statement *lemma, ValueId leaving);
+/* An entry lemma, seen from inside its function. */
+Statement claim_at_entry(Arena *arena, const MirFunction *function, const Statement *lemma);
 
-/* The same, seen from a call. */
-Statement claim_in_caller(Arena *arena, const Graph *caller, const Statement *lemma, ValueId call);
+/* The call whose result the value is, or is the field of; or none. */
+ValueId claim_call_of(const MirFunction *function, ValueId value);
+
+/* A call whose result is returned as it is, where a debt takes that result to be the variant. Its quotient
+ * atom then stands for the variant's field. */
+typedef struct {
+    ValueId call;
+    uint32_t variant;
+} Relay;
+
+/* An exit lemma of the callee, seen from a call; or one for a variant, seen from the `payload` of its result.
+ */
+Statement claim_returned(Arena *arena, const Graph *caller, const Step *lemma, ValueId result, Relay relay);
+
+Statement claim_same(Arena *arena, const Graph *graph, ValueId a, ValueId b);
 
 /* The function's value for operand `index` of its call, or none. */
 ValueId claim_input(const MirFunction *function, uint32_t index);
@@ -54,6 +66,7 @@ typedef struct {
     FunctionId function;
     ValueId point;
     Statement goal;
+    Relay relay;
 } Debt;
 
 typedef LIST(Debt) Debts;

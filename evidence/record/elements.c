@@ -93,7 +93,8 @@ Debts element_debts(Arena *arena, const MirProgram *program, const Graph *graph,
                               .element =
                                   claim_value(arena, mir_function(program, write->function), write->integer)};
         LIST_PUSH(arena, &debts,
-                  (Debt){write->function, write->point,
+                  (Debt){.function = write->function,
+                         write->point,
                          statement_substitute(arena, statement, bind_access, &access)});
     }
     const bool bounds_above = poly_coefficient(statement->conclusion, (Monomial){.first = ELEMENT_ATOM}) > 0;
@@ -101,7 +102,8 @@ Debts element_debts(Arena *arena, const MirProgram *program, const Graph *graph,
         const Visit access = {
             .graph = graph, .point = {1}, .element = poly_constant(extreme_of(*data, bounds_above))};
         LIST_PUSH(arena, &debts,
-                  (Debt){graph->function->id, access.point,
+                  (Debt){.function = graph->function->id,
+                         access.point,
                          statement_substitute(arena, statement, bind_access, &access)});
     }
     return debts;

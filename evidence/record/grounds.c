@@ -14,6 +14,9 @@ const char *reason_lemma(const Renderer *r, const MirFunction *owner, const Step
                             name_statement(r->arena, owner, lemma->statement),
                             reason_at(r, mir_inst(owner, lemma->value)->span));
     const char *statement = name_statement(r->arena, owner, lemma->statement);
+    if (lemma->kind == STEP_EXIT_WITH)
+        return arena_printf(r->arena, "%s whenever %s returns %s(result)", statement, owner->name,
+                            owner->result->variants.items[lemma->variant].name);
     if (lemma->kind == STEP_INVARIANT)
         return arena_printf(r->arena, "%s throughout the loop%s", statement,
                             reason_at(r, loop_span(owner, lemma->block)));
@@ -44,7 +47,9 @@ static const char *ground(const Renderer *r, const Step *step)
         return arena_printf(r->arena, "the value of %s", name_of_value(r->arena, r->function, step->value));
     if (step->kind != STEP_LEMMA && step->kind != STEP_RETURNED && step->kind != STEP_HOLDS)
         return NULL;
-    const FunctionId owner = step->kind == STEP_RETURNED ? inst->callee : r->function->id;
+    const FunctionId owner = step->kind == STEP_RETURNED
+                                 ? mir_inst(r->function, claim_call_of(r->function, step->value))->callee
+                                 : r->function->id;
     return reason_lemma(r, mir_function(r->subject->program, owner),
                         r->subject->lemmas[owner.n].items[step->index]);
 }

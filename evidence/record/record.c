@@ -96,7 +96,8 @@ void record_write(Text *out, Arena *scratch, const Subject *subject, const Recor
                     site_kind_infos[site->kind].text,
                     decision_texts[record_decision(subject->program, record)]);
     else
-        text_printf(out, "\tany\t" LEMMA_KIND "\t%s", step_text(record->witness->kind));
+        text_printf(out, "\tany\t" LEMMA_KIND "\t%s",
+                    step_text(record->witness->kind == STEP_EXIT_WITH ? STEP_EXIT : record->witness->kind));
     text_printf(out, "\t%s\t", record->rule ? record->rule->id : NO_RULE);
 
     const Reason reason = reason_render(scratch, subject, record);

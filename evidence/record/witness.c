@@ -70,8 +70,8 @@ static bool parse_index(Parser *p, uint32_t *index)
 
 static bool parse_immediate(Parser *p, char shape, Step *step)
 {
-    if (shape == 'n')
-        return parse_index(p, &step->index);
+    if (shape == 'n' || shape == 'k')
+        return parse_index(p, shape == 'n' ? &step->index : &step->variant);
     if (shape == 'v' || shape == 'b')
         return accept(p, shape) && parse_index(p, shape == 'v' ? &step->value.n : &step->block.n);
     if (shape == 'f')
@@ -123,8 +123,8 @@ Step *witness_parse(Arena *arena, const char *text)
 
 static void print_immediate(Text *out, char shape, const Step *step)
 {
-    if (shape == 'n') {
-        text_printf(out, " %u", step->index);
+    if (shape == 'n' || shape == 'k') {
+        text_printf(out, " %u", shape == 'n' ? step->index : step->variant);
     } else if (shape == 'v' || shape == 'b') {
         text_printf(out, " %c%u", shape, shape == 'v' ? step->value.n : step->block.n);
     } else if (shape == 'f') {

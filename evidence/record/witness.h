@@ -13,7 +13,8 @@
 
 enum { WITNESS_MAX_DEPTH = 200, ANY_PARTS = -1 };
 
-/* Immediates: v a value, b a block, f a function, n an index, i an id from the tables, s a statement. */
+/* Immediates: v a value, b a block, f a function, k a variant, n an index, i an id from the tables, s a
+ * statement. */
 /* clang-format off */
 #define WITNESS_STEPS(X) /* name, text, immediates, parts */ \
     /* Facts. The parts of a citation prove its premises. */ \
@@ -60,7 +61,7 @@ struct Step {
     ValueId value;
     BlockId block;
     FunctionId function;
-    uint32_t index;
+    uint32_t index, variant;
     const char *id;
     const Statement *statement;
     Steps parts;

@@ -51,8 +51,7 @@ static BlockId block_of(const Knowledge *knowledge, Atom atom)
                                          : mir_inst(knowledge->function, (ValueId){number})->block;
 }
 
-/* With no header: whether all atoms are inputs. */
-static bool is_visible_at(const Knowledge *knowledge, BlockId header, Poly e)
+bool is_visible_at(const Knowledge *knowledge, BlockId header, Poly e)
 {
     POLY_EACH_ATOM (atom, e) {
         const BlockId block = block_of(knowledge, *atom);
@@ -130,10 +129,10 @@ static bool guess_from(Abducer *a, Poly residue)
 {
     const Knowledge *knowledge = a->knowledge;
     const Atom newest = newest_atom(knowledge, residue);
-    const ValueId call = call_behind(knowledge, newest);
+    const ValueId call = result_behind(knowledge, newest);
     if (age_of(knowledge, newest) == AGE_OF_INPUTS)
         return guess_here(a, (BlockId){0}, residue);
-    const bool is_read = atom_kind(newest) == ATOM_VALUE &&
+    const bool is_read = !call.n && atom_kind(newest) == ATOM_VALUE &&
                          family_can_start_at(knowledge->function, (ValueId){atom_number(newest)});
     if (call.n || is_read) {
         const ValueId source = is_read ? (ValueId){atom_number(newest)} : call;

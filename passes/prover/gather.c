@@ -162,13 +162,15 @@ static bool sees_values(const Gatherer *g, Poly e, FrameSet *rests_on)
     return true;
 }
 
-static void offer_exit_lemmas(Gatherer *g, ValueId call, Want wanted)
+static void offer_exit_lemmas(Gatherer *g, ValueId result, Want wanted)
 {
+    const ValueId call = claim_call_of(g->knowledge->function, result);
     Arena *arena = g->query->arena;
     const FunctionId callee = mir_inst(g->knowledge->function, call)->callee;
     LIST_EACH (lemma, &g->query->prover->knowledge[callee.n]->exit_lemmas) {
-        const Statement claim = claim_in_caller(arena, g->knowledge->graph, (*lemma)->statement, call);
-        const Step citation = {.kind = STEP_RETURNED, .value = call, .index = (*lemma)->index};
+        const ValueId anchor = (*lemma)->kind == STEP_EXIT ? call : result;
+        const Statement claim = claim_returned(arena, g->knowledge->graph, *lemma, anchor, g->query->relay);
+        const Step citation = {.kind = STEP_RETURNED, .value = anchor, .index = (*lemma)->index};
         FrameSet rests_on = 0;
         bool is_seen = sees_values(g, claim.conclusion, &rests_on);
         for (uint32_t i = 0; i < claim.premise_count; i++)
@@ -218,8 +220,9 @@ static void serve(Gatherer *g, Want wanted)
         offer_element_lemmas(g, family, wanted, rests_on);
     else if (inst && inst->op == OP_PHI && !graph_is_header(knowledge->graph, inst->block))
         offer_phi(g, inst, wanted);
-    else if (inst && (inst->op == OP_CALL || inst->op == OP_OUTPUT))
-        offer_exit_lemmas(g, inst->op == OP_CALL ? (ValueId){number} : inst->operands.items[1], wanted);
+    const ValueId result = result_behind(knowledge, wanted.atom);
+    if (result.n)
+        offer_exit_lemmas(g, result, wanted);
 }
 
 /* A case may be impossible because of a flag or tag that the goal does not name. */

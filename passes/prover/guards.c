@@ -39,14 +39,20 @@ static bool is_likely(Poly guard)
     return guard.constant < 0 && (steepest == 1 || -guard.constant / steepest >= LIKELY_ROOM);
 }
 
-/* The first is the nearest to the goal. One that relates values beats one that bounds a single value. */
+/* The fewer terms the better; but a small constant limit is a last resort, since it may be an accident of one
+ * caller. */
+static uint32_t clumsiness(Poly guard)
+{
+    return guard.count == 1 && guard.constant < 0 && guard.constant > -LIKELY_FLOOR ? POLY_MAX_TERMS
+                                                                                    : guard.count;
+}
 void guess_guard(Query *query)
 {
     const Facts residues = project(query, keep_testable, query);
     LIST_EACH (residue, &residues) {
         const Poly guard = poly_deny(query->arena, (*residue)->form);
         if (is_testable(query, guard) && is_likely(guard) &&
-            (!query->guard.count || (query->guard.count == 1 && guard.count > 1)))
+            (!query->guard.count || clumsiness(guard) < clumsiness(query->guard)))
             query->guard = guard;
     }
 }

@@ -7,20 +7,25 @@ typedef struct {
     Query *query;
     const Knowledge *knowledge;
     ValueId call;
+    ValueId result; /* the call, or its payload */
     uint32_t guesses;
 } Guesser;
 
-ValueId call_behind(const Knowledge *knowledge, Atom atom)
+ValueId result_behind(const Knowledge *knowledge, Atom atom)
 {
-    const Inst *inst = knowledge_inst(knowledge, atom);
-    if (inst && inst->op == OP_OUTPUT)
+    const ValueId value = {atom_number(atom)};
+    if (atom_kind(atom) != ATOM_VALUE && atom_kind(atom) != ATOM_QUOTIENT)
+        return (ValueId){0};
+    const Inst *inst = mir_inst(knowledge->function, value);
+    if (inst->op == OP_OUTPUT)
         return inst->operands.items[1];
-    return (ValueId){inst && inst->op == OP_CALL ? atom_number(atom) : 0};
+    return claim_call_of(knowledge->function, value).n ? value : (ValueId){0};
 }
 
 static bool crosses_call(const Guesser *g, Atom atom)
 {
-    return !atom.code || atom_kind(atom) == ATOM_IN || call_behind(g->knowledge, atom).n == g->call.n;
+    const ValueId result = result_behind(g->knowledge, atom);
+    return !atom.code || atom_kind(atom) == ATOM_IN || result.n == g->call.n || result.n == g->result.n;
 }
 
 static uint32_t keep_interface(const void *context, Monomial monomial)
@@ -34,15 +39,22 @@ static Poly bind_interface(Arena *arena, const void *context, Atom atom)
     const Inst *inst = knowledge_inst(g->knowledge, atom);
     if (!crosses_call(g, atom))
         return POLY_INVALID;
-    return poly_atom(arena, inst ? atom_make(ATOM_OUT, inst->op == OP_OUTPUT ? inst->index : 0) : atom);
+    return poly_atom(arena, atom_kind(atom) == ATOM_IN
+                                ? atom
+                                : atom_make(ATOM_OUT, inst && inst->op == OP_OUTPUT ? inst->index : 0));
 }
 
 static bool try_exit(Guesser *g, Poly guess)
 {
     const Statement statement = {.conclusion = guess};
+    const Inst *result = mir_inst(g->knowledge->function, g->result);
+    const bool is_relayed = g->result.n == g->query->relay.call.n &&
+                            poly_coefficient(guess, (Monomial){.first = atom_make(ATOM_OUT, 0)});
+    const Step lemma = {.kind = result->op == OP_PAYLOAD || is_relayed ? STEP_EXIT_WITH : STEP_EXIT,
+                        .variant = result->op == OP_PAYLOAD ? result->variant : g->query->relay.variant,
+                        .statement = &statement};
     g->guesses++;
-    return lemma_try(g->query->prover, mir_inst(g->knowledge->function, g->call)->callee,
-                     (Step){.kind = STEP_EXIT, .statement = &statement}, true);
+    return lemma_try(g->query->prover, mir_inst(g->knowledge->function, g->call)->callee, lemma, true);
 }
 
 static bool is_named_operand(const Guesser *g, uint32_t index)
@@ -72,9 +84,10 @@ static bool try_exit_over_constants(Guesser *g, Poly guess)
 }
 
 /* Projects again, onto the call's operands and results alone. */
-bool guess_exit_lemma(Query *query, ValueId call)
+bool guess_exit_lemma(Query *query, ValueId result)
 {
-    Guesser *g = &(Guesser){.query = query, .knowledge = query->knowledge, .call = call};
+    const ValueId call = claim_call_of(query->knowledge->function, result);
+    Guesser *g = &(Guesser){.query = query, .knowledge = query->knowledge, .call = call, .result = result};
     const Values *operands = &mir_inst(g->knowledge->function, call)->operands;
     const uint32_t frames = query->frame_count;
     for (uint32_t i = 0; i < operands->count; i++) {

@@ -1,6 +1,8 @@
 /* Reads a function once, writes its sums out over atoms, and files what each branch and check tells. */
 #include "passes/prover/knowledge.h"
 
+#include "evidence/record/same.h"
+
 /* Past these a value is an atom, so that one long chain of sums does not make every proof long. */
 enum { MAX_FORM_TERMS = 6, MAX_FORM_DEPTH = 24 };
 
@@ -156,6 +158,40 @@ static void try_definition(Knowledge *knowledge, ValueId value, const FactRow *r
         knowledge->values[value.n] = (AtomKnowledge){.form = form, .definition = known->fact, .depth = depth};
 }
 
+/* Makes the value the same as an earlier one of its shape, if there is one. Else it stands for that shape
+ * from now on. */
+static void try_repetition(Knowledge *knowledge, Map *shapes, ValueId *representatives, ValueId value)
+{
+    Arena *arena = knowledge->arena;
+    const Inst *inst = mir_inst(knowledge->function, value);
+    representatives[value.n] = value;
+    if (!same_is_possible(inst))
+        return;
+    uint64_t shape[] = {inst->op, inst->type->kind == MIR_INT ? inst->type->bits : inst->type->number, 0, 0};
+    shape[2] = inst->op == OP_CONST    ? (uint64_t)inst->integer
+               : inst->op == OP_STATIC ? inst->data->number
+               : inst->op == OP_FIELD  ? inst->field
+                                       : 0;
+    for (uint32_t i = 0; i < inst->operands.count; i++)
+        shape[3] = shape[3] << 32 | representatives[inst->operands.items[i].n].n;
+
+    const ValueId *earlier = map_get(shapes, shape, sizeof shape);
+    const bool needs_proof =
+        inst->type->kind == MIR_INT && inst->op != OP_CONST && !knowledge->values[value.n].definition;
+    const Known *known =
+        earlier && needs_proof && graph_precedes(knowledge->graph, *earlier, value)
+            ? known_create(arena, knowledge, (Step){.kind = STEP_SAME, .value = value, .index = earlier->n},
+                           claim_same(arena, knowledge->graph, value, *earlier))
+            : NULL;
+    if (known)
+        knowledge->values[value.n] = (AtomKnowledge){
+            .form = knowledge_form(arena, knowledge, *earlier), .definition = known->fact, .depth = 1};
+    if (earlier && (known || !needs_proof))
+        representatives[value.n] = *earlier;
+    else
+        map_put(shapes, shape, sizeof shape, &representatives[value.n]);
+}
+
 static void file(Knowledge *knowledge, Known *known, BlockId block, ValueId from)
 {
     if (!known)
@@ -184,6 +220,19 @@ static Known *follow_edge(const Knowledge *knowledge, const Known *edge, const K
     return NULL;
 }
 
+/* A test of `n % 2` or `n / width` tells about `n` too, through what is known of the result. */
+static void file_what_is_tested(Knowledge *knowledge, Poly test, BlockId block, ValueId from)
+{
+    POLY_EACH_ATOM (atom, test) {
+        if (knowledge_of_atom(knowledge, *atom)->filed_for.n == block.n || !knowledge_inst(knowledge, *atom))
+            continue;
+        knowledge_of_atom(knowledge, *atom)->filed_for = block;
+        LIST_EACH (row, knowledge_describe(knowledge, *atom))
+            if ((*row)->fact && (*row)->form.conclusion.count > 1)
+                file(knowledge, ARENA_COPY(knowledge->arena, Known, *row, 1), block, from);
+    }
+}
+
 static void read_edge(Knowledge *knowledge, BlockId block)
 {
     Arena *arena = knowledge->arena;
@@ -203,11 +252,14 @@ static void read_edge(Knowledge *knowledge, BlockId block)
         if (consequence)
             LIST_PUSH(arena, told, consequence);
     }
-    LIST_EACH (known, told)
+    LIST_EACH (known, told) {
         file(knowledge, *known, block, entered->insts.items[0]);
+        if (*known != edge)
+            file_what_is_tested(knowledge, (*known)->form.conclusion, block, entered->insts.items[0]);
+    }
 }
 
-static void read_value(Knowledge *knowledge, ValueId value)
+static void read_value(Knowledge *knowledge, Map *shapes, ValueId *representatives, ValueId value)
 {
     Arena *arena = knowledge->arena;
     const MirFunction *function = knowledge->function;
@@ -217,6 +269,8 @@ static void read_value(Knowledge *knowledge, ValueId value)
         if ((*row)->statement.is_equation && !(*row)->statement.premise_count &&
             !knowledge->values[value.n].definition)
             try_definition(knowledge, value, *row);
+
+    try_repetition(knowledge, shapes, representatives, value);
 
     const Demands demands = claim_demands(arena, function, inst);
     for (uint32_t i = 0; i < demands.count; i++)
@@ -244,10 +298,12 @@ Knowledge *knowledge_create(Arena *arena, const Rules *rules, const Graph *graph
                              .values = ARENA_ARRAY(arena, AtomKnowledge, function->insts.count),
                              .trips = ARENA_ARRAY(arena, AtomKnowledge, function->blocks.count),
                              .edges = ARENA_ARRAY(arena, Knowns, function->blocks.count)};
+    Map shapes = {.arena = arena};
+    ValueId *representatives = ARENA_ARRAY(arena, ValueId, function->insts.count);
     EACH_BLOCK (block, function) {
         read_edge(knowledge, block);
         LIST_EACH (value, &mir_block(function, block)->insts)
-            read_value(knowledge, *value);
+            read_value(knowledge, &shapes, representatives, *value);
     }
     return knowledge;
 }

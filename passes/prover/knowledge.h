@@ -30,6 +30,7 @@ typedef struct {
     Knowns mentions;    /* branches and checks that speak of the atom, in order */
     Knowns lemmas;
     bool has_no_family;
+    BlockId filed_for; /* the last block whose branch tested it */
 } AtomKnowledge;
 
 /* A family, and the read that stands for it in lemmas. */

@@ -44,7 +44,7 @@ static Known *as_known(Knowledge *knowledge, const Step *lemma)
 {
     const MirFunction *function = knowledge->function;
     const Statement claim = lemma->kind == STEP_ENTRY
-                                ? claim_in_callee(knowledge->arena, function, lemma->statement, (ValueId){0})
+                                ? claim_at_entry(knowledge->arena, function, lemma->statement)
                                 : *lemma->statement;
     Known *known =
         known_create(knowledge->arena, knowledge, (Step){.kind = STEP_LEMMA, .index = lemma->index}, claim);
@@ -64,7 +64,7 @@ static Steps *shelf_of(Knowledge *knowledge, const Step *lemma)
 {
     if (lemma->kind == STEP_ELEMENT)
         return &knowledge_family(knowledge, lemma->value)->lemmas;
-    return lemma->kind == STEP_EXIT ? &knowledge->exit_lemmas : NULL;
+    return lemma->kind == STEP_EXIT || lemma->kind == STEP_EXIT_WITH ? &knowledge->exit_lemmas : NULL;
 }
 
 static Lemma *publish(Prover *prover, FunctionId function, Step witness)
@@ -112,7 +112,10 @@ static bool pay_debts(Prover *prover, Lemma *lemma, bool may_abduce)
             : claim_debts(prover->scratch, prover->program, prover->calls, lemma->function, witness);
     prover->budget -= debts.count;
     LIST_EACH (debt, &debts) {
-        Step *proof = search_prove(prover, debt->function, debt->point, &debt->goal, may_abduce);
+        Query query = query_at(prover, debt->function, debt->point);
+        query.relay = debt->relay;
+        query.may_abduce = may_abduce;
+        Step *proof = search_query(&query, &debt->goal);
         if (!proof)
             return false;
         LIST_PUSH(prover->arena, &lemma->witness->parts, proof);

@@ -29,9 +29,11 @@ Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rule
 static bool is_worth_showing(const Query *query, const Known *known, const Facts *shown)
 {
     const Step *citation = known->citation;
-    const Site *site = mir_inst(query->knowledge->function, citation->value)->site;
-    const bool is_telling = citation->kind == STEP_FACT || (citation->kind == STEP_PASSED &&
-                                                            site_kind_infos[site->kind].pass == PASS_BOUNDS);
+
+    const Inst *cited = mir_inst(query->knowledge->function, citation->value);
+    const bool is_telling =
+        (citation->kind == STEP_FACT && cited->type->kind == MIR_BOOL) ||
+        (citation->kind == STEP_PASSED && site_kind_infos[cited->site->kind].pass == PASS_BOUNDS);
     FrameSet rests_on = 0;
     if (!is_telling || !known->fact || !query_sees(query, known->block, known->from, &rests_on))
         return false;
@@ -63,7 +65,7 @@ Step *prover_prove(Prover *prover, FunctionId function, ValueId point, const Sta
 {
     arena_clear(prover->scratch);
     prover->budget = STEPS_PER_DEMAND;
-    return search_prove(prover, function, point, goal, true);
+    return search_prove(prover, function, point, goal);
 }
 
 Step *prover_attempt(Prover *prover, FunctionId function, ValueId check)
@@ -76,7 +78,7 @@ Step *prover_attempt(Prover *prover, FunctionId function, ValueId check)
     for (uint32_t i = 0; i < demands.count; i++) {
         const Statement goal = claim_of(query.arena, code, check, &demands.items[i]);
         prover->budget = STEPS_PER_DEMAND;
-        Step *proof = search_prove(prover, function, check, &goal, true);
+        Step *proof = search_prove(prover, function, check, &goal);
         if (!proof) {
             *witness = (Step){.kind = prover->budget > 0 ? STEP_UNPROVED : STEP_EXHAUSTED, .index = i};
             add_known_facts(&query, knowledge_expand(query.arena, query.knowledge, goal.conclusion), witness);

@@ -49,6 +49,7 @@ typedef struct {
     uint32_t frame_count;
     uint32_t premise_count; /* the first frames; the goal's denial comes next */
     uint32_t splits;
+    Relay relay;
     bool may_abduce;
     BlockId guard_place; /* if set, a failure leaves in `guard` what would help if it were tested before this
                             block */
@@ -84,8 +85,7 @@ Gathered gather(Query *query, FrameSet watched);
 bool add_products(System *system);
 
 /* search.c: null if no proof was found. */
-Step *search_prove(Prover *prover, FunctionId function, ValueId point, const Statement *goal,
-                   bool may_abduce);
+Step *search_prove(Prover *prover, FunctionId function, ValueId point, const Statement *goal);
 
 Step *search_query(Query *query, const Statement *goal);
 
@@ -99,16 +99,20 @@ Step *emit_citation(const Query *query, const Fact *fact);
 /* abduce.c: tries to prove a lemma that contradicts the query. */
 bool abduce(Query *query);
 
+/* Whether an invariant of the loop may name all the atoms; with no header, whether an entry lemma may. */
+bool is_visible_at(const Knowledge *knowledge, BlockId header, Poly e);
+
 /* projection.c: what is left of the goal's denial as the atoms go in this order; of each shape, the
  * strongest. */
 Facts project(Query *query, Ranking ranking, const void *context);
 
 /* guess_exit.c and guess_element.c: for a residue whose newest atom comes from the call, or from the read. */
-bool guess_exit_lemma(Query *query, ValueId call);
+bool guess_exit_lemma(Query *query, ValueId result);
 bool guess_element_lemma(Query *query, ValueId read);
 
-/* The call that gave the atom, or none. */
-ValueId call_behind(const Knowledge *knowledge, Atom atom);
+/* The value from which a callee's lemma about the atom is cited: a call, or its payload. None for any other
+ * atom. */
+ValueId result_behind(const Knowledge *knowledge, Atom atom);
 
 /* lemmas.c: on success the lemma is known from then on. */
 bool lemma_try(Prover *prover, FunctionId function, Step lemma, bool may_abduce);

@@ -154,9 +154,9 @@ Step *search_query(Query *query, const Statement *goal)
     return contradiction ? emit_refutation(query, contradiction) : NULL;
 }
 
-Step *search_prove(Prover *prover, FunctionId function, ValueId point, const Statement *goal, bool may_abduce)
+Step *search_prove(Prover *prover, FunctionId function, ValueId point, const Statement *goal)
 {
     Query query = query_at(prover, function, point);
-    query.may_abduce = may_abduce;
+    query.may_abduce = true;
     return search_query(&query, goal);
 }

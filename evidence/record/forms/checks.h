@@ -16,6 +16,8 @@
     X(UNPROVED,  "unproved",  "n", ANY_PARTS) /* the nth demand, and facts that do hold */ \
     X(EXHAUSTED, "exhausted", "n", ANY_PARTS) /* the same, when the prover ran out of steps */ \
     X(ELEMENT,   "element",   "vs", ANY_PARTS) /* a lemma: see `elements.h` */ \
+    X(EXIT_WITH, "exit-with", "ks", ANY_PARTS) /* an exit lemma for one variant, whose field is `out0` */ \
+    X(SAME,      "same",      "vn", 0)        /* cites that the value equals the one numbered n */ \
     X(HOLDS,     "holds",     "vn", 0)        /* cites the function's nth lemma, an element lemma, of a read */ \
     X(ANY_TEXT,  "any-text",  "",  0)         /* nothing is known of the bytes at a boundary */
 /* clang-format on */
