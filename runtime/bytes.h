@@ -96,21 +96,37 @@ NOVA_INLINE u64 nova_character_size(const u8 *bytes, u64 room)
     return code >= least_code[size] && code <= 0x10FFFF && !is_surrogate ? size : 0;
 }
 
+/* Reads whole words, the last of which may overlap the others. */
+NOVA_INLINE bool nova_is_ascii(const u8 *bytes, u64 length)
+{
+    u64 bits = 0;
+    u64 word;
+    if (length < sizeof word) {
+        for (u64 at = 0; at < length; at++)
+            bits |= bytes[at];
+        return bits < 0x80;
+    }
+    for (u64 i = 0; i < length / sizeof word; i++) {
+        __builtin_memcpy(&word, bytes + i * sizeof word, sizeof word);
+        bits |= word;
+    }
+    __builtin_memcpy(&word, bytes + length - sizeof word, sizeof word);
+    return !((bits | word) & 0x8080808080808080);
+}
+
 NOVA_OUTLINE bool nova_is_utf8(const u8 *bytes, u64 length)
 {
+    enum { BLOCK = 128 };
     for (u64 at = 0; at < length;) {
-        u64 word;
-        if (length - at >= sizeof word) {
-            __builtin_memcpy(&word, bytes + at, sizeof word);
-            if (!(word & 0x8080808080808080)) {
-                at += sizeof word;
-                continue;
-            }
+        const u64 end = length - at < BLOCK ? length : at + BLOCK;
+        if (nova_is_ascii(bytes + at, end - at))
+            at = end;
+        while (at < end) {
+            const u64 size = bytes[at] < 0x80 ? 1 : nova_character_size(bytes + at, length - at);
+            if (!size)
+                return false;
+            at += size;
         }
-        const u64 size = bytes[at] < 0x80 ? 1 : nova_character_size(bytes + at, length - at);
-        if (!size)
-            return false;
-        at += size;
     }
     return true;
 }

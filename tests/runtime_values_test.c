@@ -177,3 +177,16 @@ Test(runtime_bytes, utf8_ends_exactly_where_the_standard_does)
     for (size_t i = 0; i < sizeof invalid / sizeof *invalid; i++)
         cr_assert_not(nova_is_utf8((const u8 *)invalid[i], strlen(invalid[i])), "invalid %zu", i);
 }
+
+Test(runtime_bytes, utf8_is_checked_at_every_place_in_long_text)
+{
+    enum { LENGTH = 300 };
+    for (size_t at = 0; at + 2 <= LENGTH; at++) {
+        u8 text[LENGTH];
+        memset(text, 'a', LENGTH);
+        text[at] = 0xC3;
+        cr_assert(!nova_is_utf8(text, LENGTH) && !nova_is_utf8(text, at + 1), "cut short at %zu", at);
+        text[at + 1] = 0xA9;
+        cr_assert(nova_is_utf8(text, LENGTH), "whole at %zu", at);
+    }
+}
