@@ -175,6 +175,8 @@ static Code part(Printer *printer, const Inst *inst)
 {
     const ValueId whole = inst->operands.items[0];
     const MirType *type = mir_inst(printer->function, whole)->type;
+    if (printer->unit->packed_types[type->number])
+        return unpack_part(printer, inst);
     if (type->null_niche)
         return inst->op == OP_TAG ? (Code){expand(printer, inst, "(u8)($a != NULL)"), BINDS_AS_PREFIX}
                                   : value_code(printer, whole);
@@ -281,7 +283,9 @@ Code instruction_code(Printer *printer, ValueId value)
 
     /* A compound literal is said to bind less tightly than it does, which hides its commas from macros. */
     case OP_AGGREGATE: return PREFIX(aggregate_pattern(inst));
-    case OP_VARIANT: return PREFIX(variant_pattern(printer, inst));
+    case OP_VARIANT:
+        return printer->unit->packed_types[inst->type->number] ? pack_variant(printer, inst)
+                                                               : PREFIX(variant_pattern(printer, inst));
     case OP_FROM_TAG: return PREFIX("($R){.tag = #a}");
     case OP_EXTRACT:
     case OP_TAG:

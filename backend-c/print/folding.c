@@ -17,8 +17,7 @@ typedef struct {
 static bool is_atom(const Inst *inst)
 {
     return inst->op == OP_CONST || inst->op == OP_FLOAT || inst->op == OP_STATIC || inst->op == OP_DANGLING ||
-           inst->op == OP_SLOT || inst->op == OP_PARAM || inst->op == OP_FUNCTION || inst->op == OP_TABLE ||
-           inst->op == OP_SYMBOL;
+           inst->op == OP_SLOT || inst->op == OP_PARAM || inst->op == OP_FUNCTION || inst->op == OP_TABLE;
 }
 
 static bool reads_memory(const Inst *inst)
@@ -41,12 +40,22 @@ static bool needs_plain_operands(const Inst *inst)
     return guards_operand || inst->op == OP_RANGE;
 }
 
+/* One packed enum goes into another, and comes out of it, a word at a time. */
+static bool may_be_repeated(const Inst *inst, const Inst *user)
+{
+    const bool is_small_enum = inst->type->kind == MIR_ENUM && inst->type->size <= MAX_PACKED_SIZE;
+    return is_small_enum &&
+           (user->op == OP_VARIANT || (user->op == OP_PAYLOAD && user->type->kind == MIR_ENUM));
+}
+
 static bool is_foldable(const Inst *inst)
 {
     /* A scalar that the source names reads better under that name. */
     const bool keeps_name = inst->name && inst->type->size <= sizeof(uint64_t);
-    return op_infos[inst->op].class == OP_IS_PURE && !inst->site && !keeps_name && inst->op != OP_PHI &&
-           inst->op != OP_REPEAT;
+
+    /* A symbol is declared with no signature, and gcc objects if it sees one called under its true type. */
+    return op_infos[inst->op].class == OP_IS_PURE && !inst->site && !keeps_name && inst->op != OP_SYMBOL &&
+           inst->op != OP_PHI && inst->op != OP_REPEAT;
 }
 
 /* As in `i = i + 1` at the end of a loop. Phis are assigned in order, so the value must read no earlier one.
@@ -77,7 +86,8 @@ static bool try_to_fold(const Graph *graph, Placement *placements, ValueId id)
         return folds;
     }
     const Placement *outer = &placements[users->items[0].n];
-    if (user->block.n != inst->block.n || needs_plain_operands(user) || outer->nesting == MAX_NESTING)
+    if (user->block.n != inst->block.n || needs_plain_operands(user) || may_be_repeated(inst, user) ||
+        outer->nesting == MAX_NESTING)
         return false;
     if (reads_memory(inst) && placements[outer->statement.n].writes_before != placements[id.n].writes_before)
         return false;

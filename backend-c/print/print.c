@@ -104,6 +104,7 @@ void print_program(Text *out, const AppliedPlan *applied, BackendOptions options
                  .type_names = ARENA_ARRAY(arena, const char *, program->types->count),
                  .static_names = ARENA_ARRAY(arena, const char *, program->statics.count),
                  .options = options,
+                 .packed_types = find_packed_types(arena, program->types),
                  .plain_names = {.arena = arena},
                  .headers = {.arena = arena},
                  .plain_functions = {.arena = arena},

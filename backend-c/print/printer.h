@@ -11,6 +11,7 @@ typedef struct {
     const MirProgram *program;
     BackendOptions options;
     const char **type_names;   /* by number */
+    const bool *packed_types;  /* by number */
     const char **static_names; /* by number */
     LIST(const MirType *) structs;
     const char **function_names;               /* by FunctionId */
@@ -80,6 +81,13 @@ Map find_c_symbols(Arena *arena, const MirProgram *program);
 
 /* headers.c */
 const char *panic_kind_name(PanicReason reason);
+
+/* packing.c */
+enum { MAX_PACKED_SIZE = 16 };
+
+const bool *find_packed_types(Arena *arena, const MirTypes *types);
+Code pack_variant(Printer *printer, const Inst *inst);
+Code unpack_part(Printer *printer, const Inst *inst); /* a tag or a payload */
 
 /* folding.c */
 const bool *find_folded_values(Arena *arena, const Graph *graph);

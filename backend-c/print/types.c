@@ -115,7 +115,12 @@ static const char *definition(Unit *unit, const MirType *type)
     const WideText align = wide_text(type->align);
     Text text = {.arena = unit->arena};
     text_printf(&text, "\nstruct %s {\n", name);
+    const bool is_packed = unit->packed_types[type->number];
+    text_add(&text, is_packed ? "    union { struct {\n" : "");
     print_members(unit, &text, type);
+    if (is_packed)
+        text_printf(&text, "    }; u%u word[%u]; };\n", 8 * (unsigned)type->align,
+                    (unsigned)(type->size / type->align));
     text_printf(&text, is_overaligned(type) ? "} __attribute__((aligned(%s)));\n" : "};\n", align.digits);
     if (!type->has_foreign_layout)
         text_printf(&text, "NOVA_LAYOUT(%s, %s, %s);\n", name, wide_text(type->size).digits, align.digits);
