@@ -11,7 +11,10 @@ typedef struct {
 static void fail_if(Test *test, ValueId condition)
 {
     const MirType *boolean = test->builder->program->types->boolean;
-    test->fails = test->fails.n ? MIR_OP(test->builder, OP_OR, boolean, test->fails, condition) : condition;
+    if (test->fails.n)
+        condition = MIR_OP(test->builder, OP_SELECT, boolean, test->fails,
+                           mir_const(test->builder, boolean, true), condition);
+    test->fails = condition;
 }
 
 static ValueId compute(Test *test, Op wrapping, Op overflows, ValueId a, ValueId b)

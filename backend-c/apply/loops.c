@@ -7,6 +7,12 @@ static const Order *tag_of(const Application *application, const Inst *inst)
                       : NULL;
 }
 
+static ValueId emit_both(MirBuilder *builder, ValueId a, ValueId b)
+{
+    const MirType *boolean = builder->program->types->boolean;
+    return MIR_OP(builder, OP_SELECT, boolean, a, b, mir_const(builder, boolean, false));
+}
+
 void tag_loop_check(Application *application, Editor *editor, ValueId check, Order order)
 {
     Arena *arena = application->program->arena;
@@ -26,9 +32,8 @@ void tag_loop_check(Application *application, Editor *editor, ValueId check, Ord
     const MirType *boolean = builder->program->types->boolean;
     ValueId holds = mir_const(builder, boolean, true);
     LIST_EACH (guard, &order.check->guards)
-        holds = guard == order.check->guards.items
-                    ? emit_guard(builder, guard)
-                    : MIR_OP(builder, OP_AND, boolean, holds, emit_guard(builder, guard));
+        holds = guard == order.check->guards.items ? emit_guard(builder, guard)
+                                                   : emit_both(builder, holds, emit_guard(builder, guard));
     MIR_EMIT(builder, ((Inst){.op = OP_MARK, .site = site}), holds);
 }
 
@@ -131,9 +136,7 @@ static ValueId join_guards(Editor *editor, const TaggedLoop *loop)
     ValueId all = mir_inst(function, loop->marks.items[0])->operands.items[0];
     LIST_EACH (mark, &loop->marks) {
         const ValueId holds = mir_inst(function, *mark)->operands.items[0];
-        all = mark == loop->marks.items
-                  ? holds
-                  : MIR_OP(builder, OP_AND, builder->program->types->boolean, all, holds);
+        all = mark == loop->marks.items ? holds : emit_both(builder, all, holds);
         mir_delete(builder, *mark);
     }
     return all;

@@ -10,6 +10,7 @@ enum { MAX_SPELLED_DEPTH = 3 };
 typedef struct {
     const MirFunction *function;
     const Inst *check;
+    const Statement *statement;
 } Naming;
 
 static const char *as_factor(Arena *arena, const char *name)
@@ -81,16 +82,28 @@ static const char *name_atom(Arena *arena, const Naming *naming, Atom atom)
     return "";
 }
 
+/* Whether a later value in the conclusion is of the same variable. */
+static bool is_superseded(Arena *arena, const Naming *naming, Atom atom, const char *name)
+{
+    POLY_EACH_ATOM (other, naming->statement->conclusion)
+        if (atom_kind(atom) == ATOM_VALUE && atom_kind(*other) == ATOM_VALUE && other->code > atom.code &&
+            strcmp(name_atom(arena, naming, *other), name) == 0)
+            return true;
+    return false;
+}
+
 static void write_atom(Text *out, const void *context, Atom atom, bool factor)
 {
     const char *name = name_atom(out->arena, context, atom);
+    if (is_superseded(out->arena, context, atom, name))
+        name = arena_printf(out->arena, "old(%s)", name);
     text_add(out, factor ? as_factor(out->arena, name) : name);
 }
 
 const char *name_demand(Arena *arena, const MirFunction *function, const Inst *check, const Statement *demand)
 {
     Text text = {.arena = arena};
-    statement_print(&text, demand, write_atom, &(Naming){function, check});
+    statement_print(&text, demand, write_atom, &(Naming){function, check, demand});
     return text_string(&text);
 }
 

@@ -3,6 +3,8 @@
 #include "evidence/record/loops.h"
 #include "passes/checks/checks.h"
 
+#include <string.h>
+
 enum { MAX_LOOPS_TRIED = 3 };
 
 static Step *prove_at(Workshop *w, const MirFunction *function, ValueId check, StepKind kind, BlockId place)
@@ -34,12 +36,16 @@ static bool can_be_written(const MirFunction *function, const Step *remedy)
     LIST_EACH (proof, &remedy->parts)
         for (const Step *step = *proof; step->kind == STEP_GIVEN; step = step->parts.items[0]) {
             const MirType *type = NULL;
+            const Inst *previous = NULL;
             POLY_EACH_ATOM (atom, step->statement->conclusion) {
                 const Inst *inst = mir_inst(function, (ValueId){atom_number(*atom)});
                 if (!inst->name || inst->type->kind != MIR_INT ||
                     (type && !mir_types_agree(type, inst->type)))
                     return false;
+                if (previous && previous != inst && strcmp(previous->name, inst->name) == 0)
+                    return false;
                 type = inst->type;
+                previous = inst;
             }
             has_guard = true;
         }

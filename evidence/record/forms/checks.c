@@ -49,7 +49,8 @@ static Reason hoisted_reason(const Renderer *r, const Step *witness)
     Reason reason =
         reason_of(r, "%s if %s, which one test before the loop%s finds out", demands_text(r),
                   guard_text(r, &witness->parts), reason_at(r, loop_span(r->function, witness->block)));
-    LIST_PUSH(r->arena, &reason, remedy_text(r, witness));
+    if (!r->inst->site->inline_path) /* or the names would be the caller's */
+        LIST_PUSH(r->arena, &reason, remedy_text(r, witness));
     return reason;
 }
 
