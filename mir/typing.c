@@ -145,8 +145,7 @@ static bool output_fits(const Subject *s)
     return names_ghost(s, result_count(callee), callee->ghost_outputs);
 }
 
-/* NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size): a table, a row a case
- */
+/* NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size): a table */
 bool mir_is_well_typed(const MirProgram *program, const MirFunction *function, const Inst *inst)
 {
     const Subject s = {program, function, inst};

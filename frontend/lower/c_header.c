@@ -85,11 +85,14 @@ const char *c_type_text(Arena *arena, const Type *type)
 /* After those that it holds by value. */
 static void define_struct(Header *h, const Nominal *nominal)
 {
-    if (!nominal || !nominal->is_repr_c || nominal->c_type || h->is_defined[nominal->id])
+    if (!nominal->is_repr_c || nominal->c_type || h->is_defined[nominal->id])
         return;
     h->is_defined[nominal->id] = true;
-    LIST_EACH (field, &nominal->fields)
-        define_struct(h, (is_volatile(field->type) ? field->type->arguments.items[0] : field->type)->nominal);
+    LIST_EACH (field, &nominal->fields) {
+        const Type *held = is_volatile(field->type) ? field->type->arguments.items[0] : field->type;
+        if (held->nominal)
+            define_struct(h, held->nominal);
+    }
 
     text_printf(&h->text, "\nstruct %s {\n%s", nominal->name,
                 nominal->fields.count ? "" : "    char unused;\n");
