@@ -49,12 +49,17 @@ const Type *checked_signature_type(Checker *c, Type shape, Span span)
     const Type *type = type_from_shape(c->types, shape);
     if (is_error(type))
         return type;
-    /* Generic code could not tell which argument such a result borrows from. */
-    mark_unscoped(c, type->result);
-
     uint32_t scoped_count = 0;
     LIST_EACH (parameter, &type->arguments)
         scoped_count += (*parameter)->is_scoped;
+
+    /* Generic code must know whether the result borrows, and from which argument. */
+    if (!type->result->is_scoped)
+        mark_unscoped(c, type->result);
+    else if (scoped_count == 0)
+        LIST_EACH (parameter, &type->arguments)
+            mark_unscoped(c, *parameter);
+
     if (!type->result->is_scoped || scoped_count == 1 || (scoped_count == 0 && is_static_text(type->result)))
         return type;
     return refuse(c, ERROR_WRONG_SOURCES, span,
