@@ -52,11 +52,6 @@ bool is_sequence(const Type *type)
     return type->element && type->kind != TYPE_REFERENCE && type->kind != TYPE_BOX;
 }
 
-bool is_interior(const Type *type)
-{
-    return type->nominal && type->nominal->is_interior;
-}
-
 bool names_contain(Names names, const char *name)
 {
     LIST_EACH (each, &names)

@@ -151,7 +151,7 @@ bool is_error(const Type *type);
 bool is_number(const Type *type);
 bool is_reference_or_slice(const Type *type);
 bool is_sequence(const Type *type);
-bool is_interior(const Type *type);
+
 bool names_contain(Names names, const char *name);
 
 Declaration *declaration_create(Checker *c, DeclarationKind kind, AstName name);

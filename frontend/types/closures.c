@@ -220,7 +220,8 @@ static void declare_parameters(Checker *c, const AstExpr *ast, const Type *expec
     const AstParameters *parameters = &ast->closure.parameters;
     for (uint32_t i = 0; i < parameters->count; i++) {
         const AstParameter *parameter = &parameters->items[i];
-        const Type *hint = expected && !is_error(expected) ? expected->arguments.items[i] : expected;
+        const Type *hint =
+            expected && i < expected->arguments.count ? expected->arguments.items[i] : expected;
         const Type *type = parameter_type(c, parameter, hint);
         const Local *other = name_get(&c->body->locals, parameter->name.text);
         if (other && other->id < i && function->locals.items[other->id] == other) {

@@ -106,8 +106,9 @@ typedef struct {
     LoanSet to; /* LOANS_REFERENT only if the result, as declared, is a reference with two sets */
 } ResultFlow;
 
-/* The same, into what the parameter `target` refers to: a `borrow mut`, or a `borrow` of an interior type.
- * What a referent holds may always be stored back into it, and that is not listed. */
+/* The same, into what the reference parameter `target` refers to. A shared one is listed too, since its
+ * referent may hold an interior type. What a referent holds may always be stored back into it, and that is
+ * not listed. */
 typedef struct {
     uint32_t parameter;
     LoanSet from;

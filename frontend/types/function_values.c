@@ -32,7 +32,7 @@ static bool could_store_loans(Checker *c, const Function *function, TypeList arg
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const Type *type = function->locals.items[i]->type;
         has_target |= type->kind == TYPE_REFERENCE && type->is_generic &&
-                      (type->is_mutable || is_interior(type->element));
+                      (type->is_mutable || type->element->kind != TYPE_PARAMETER);
     }
     for (uint32_t i = 0; has_target && i < arguments.count; i++) {
         if (arguments.items[i]->is_scoped)

@@ -20,7 +20,7 @@ typedef struct {
     Function *function;
     FlowNames *parameters;
     FlowNames result;
-    LIST(uint32_t) targets; /* the parameters into which loans can be stored */
+    LIST(uint32_t) targets; /* the references whose referents have names */
     bool is_refused;
 } Signature;
 
@@ -148,7 +148,7 @@ static void name_parameters(Signature *s)
         bool is_own_unnamed = names->has_two_sets ? names->own.count == 0 : !names->is_written;
         if (local->type->is_scoped && is_own_unnamed)
             add_name(s, &names->own, arena_printf(s->checker->scratch, "%u", i));
-        if (names->referent.count && (local->type->is_mutable || is_interior(local->type->element)))
+        if (names->referent.count)
             LIST_PUSH(s->checker->scratch, &s->targets, i);
     }
 }
@@ -195,7 +195,8 @@ static void check_mutable_sources(Signature *s, Span span)
 {
     Names held = {0}, sources = {0};
     LIST_EACH (target, &s->targets)
-        add_names(s, &held, s->parameters[*target].referent);
+        if (s->function->locals.items[*target]->type->is_mutable)
+            add_names(s, &held, s->parameters[*target].referent);
     LIST_EACH (name, &s->result.own)
         if (!names_contain(held, *name))
             add_name(s, &sources, *name);

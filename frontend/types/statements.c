@@ -261,10 +261,10 @@ static const Stmt *infer_return(Checker *c, const AstExpr *value, Span span)
 static const Stmt *check_return(Checker *c, const AstExpr *value, Span span)
 {
     const Type *result = c->body->frame.function->result;
-    if (!result && !c->body->frame.is_in_defer)
-        return infer_return(c, value, span);
     if (!check_not_deferred(c, span, "return"))
         result = c->error;
+    else if (!result)
+        return infer_return(c, value, span);
     else if (value && result->kind == TYPE_VOID)
         result =
             refuse(c, ERROR_RETURN_MISMATCH, span, "this function has no result, so 'return' takes no value");

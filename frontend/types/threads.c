@@ -56,8 +56,8 @@ const Expr *check_spawn(Checker *c, const AstExpr *ast, Declaration *thread, con
     const AstExpr *value = without_parentheses(argument->value);
     bool is_literal = value->kind == AST_EXPR_CLOSURE;
     const Expr *body = (is_literal ? box_literal : check_box)(c, value, &outcome);
-    if (is_faulty(body))
-        return body;
+    if (is_faulty(body) || !outcome)
+        return error_expr(c, ast->span);
     if (!is_send(c, outcome))
         return FAIL(c, ERROR_NOT_SEND, argument->span, "this thread's result '%s' is not 'Send'",
                     show(c, outcome));
