@@ -1,7 +1,7 @@
 /* Guesses what a callee promises of its results, in terms of its operands. */
 #include "passes/prover/query.h"
 
-enum { MAX_GUESSES = 4, MAX_CALL_OPERANDS = 16 };
+enum { MAX_GUESSES = 4, MAX_CALL_OPERANDS = 16, MAX_PAIRS = 12, STEPS_PER_PAIR = 2000 };
 
 typedef struct {
     Query *query;
@@ -114,4 +114,32 @@ bool guess_exit_lemma(Query *query, ValueId result)
             return true;
     }
     return false;
+}
+
+/* Only a chain of such lemmas shows that `zeroes(n)` and `ones(n)` are equally long, and no single guess
+ * would. */
+void relate_lengths_to_parameters(Prover *prover, FunctionId id)
+{
+    const MirFunction *function = mir_function(prover->program, id);
+    BlockId last = {function->blocks.count - 1};
+    while (last.n && mir_inst(function, mir_block_end(function, last))->op != OP_RETURN)
+        last.n--;
+    const Inst *end = last.n ? mir_inst(function, mir_block_end(function, last)) : NULL;
+    uint32_t guesses = 0;
+    for (uint32_t out = 0; end && function->result->fields.count && out < end->operands.count; out++)
+        for (uint32_t in = 0; in < function->params.count && guesses < MAX_PAIRS; in++) {
+            if (!mir_types_agree(function->params.items[in].type, prover->program->types->length) ||
+                mir_operand(function, end, out)->type != prover->program->types->length)
+                continue;
+            guesses++;
+            for (int sign = -1; sign <= 1; sign += 2) {
+                Arena *arena = prover->scratch;
+                const Statement guess = {
+                    .conclusion = poly_combine(arena, sign, poly_atom(arena, atom_make(ATOM_OUT, out)), -sign,
+                                               poly_atom(arena, atom_make(ATOM_IN, in)))};
+                prover->budget = STEPS_PER_PAIR;
+                lemma_try(prover, id, (Step){.kind = STEP_EXIT, .statement = &guess}, false);
+            }
+        }
+    arena_clear(prover->scratch);
 }

@@ -204,9 +204,7 @@ static void study_loop(Loop *loop)
     LIST_EACH (a, &wanderers)
         for (const Wanderer *b = wanderers.items; b < a; b++)
             find_joint_rates(loop, a, b);
-    /* Only an outer loop's rates need it now; a goal that does will ask. */
-    if (loop->knowledge->graph->blocks[loop->header.n].outer_loop.n)
-        try_stopping_point(loop);
+    try_stopping_point(loop);
 }
 
 void loops_find_rates(Prover *prover, FunctionId id)

@@ -21,8 +21,10 @@ Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rule
         prover->knowledge[id.n] = knowledge_create(own, rules, graphs[id.n]);
         prover->family_allowance += (int64_t)MEMBERS_PER_INSTRUCTION * mir_function(program, id)->insts.count;
     }
-    EACH_FUNCTION (id, program)
-        loops_find_rates(prover, id);
+    LIST_EACH (id, &calls->callees_first) {
+        loops_find_rates(prover, *id);
+        relate_lengths_to_parameters(prover, *id);
+    }
     return prover;
 }
 
