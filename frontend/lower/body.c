@@ -119,14 +119,6 @@ static void lower_return(Frame *frame, Operand result)
         emit_return(frame->l, frame->instance, frame->parameters, result.value);
 }
 
-static bool is_loop_header(const FlowBlock *block)
-{
-    LIST_EACH (from, &block->predecessors)
-        if ((*from)->id >= block->id)
-            return true;
-    return false;
-}
-
 static bool does_nothing(const Frame *frame, const FlowStatement *statement)
 {
     return statement->kind == FLOW_END || statement->kind == FLOW_INSPECT ||

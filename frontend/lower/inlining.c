@@ -1,6 +1,6 @@
 /* Decides which functions are lowered in place of their calls: the small ones whose direct calls are all to
  * others of their kind. Then accessors hide no facts, and one careless caller does not spoil a helper for the
- * rest.
+ * rest. A function with a loop, or with `@checkfree`, stays whole, so that its reasons are in its own names.
  *
  * A function is weighed together with all that it calls, and each call weighs something, so a recursive one
  * is always too heavy. The weighing stops at the limit, and takes constant time. */
@@ -93,9 +93,22 @@ static bool has_large_local(Lowering *l, const Instance *instance)
     return false;
 }
 
+bool is_loop_header(const FlowBlock *block)
+{
+    LIST_EACH (from, &block->predecessors)
+        if ((*from)->id >= block->id)
+            return true;
+    return false;
+}
+
 static bool fits(Scales *scales, const Instance *instance)
 {
+    const Function *function = instance->body->function;
+    if (function->is_free_of_bounds_checks || function->is_free_of_overflow_checks)
+        return false;
     LIST_EACH (block, &instance->body->blocks) {
+        if (is_loop_header(*block))
+            return false;
         scales->statements++;
         scales->weight += (*block)->exit.target_count == 2;
         if (!within_limits(scales))

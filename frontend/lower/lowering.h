@@ -248,6 +248,7 @@ void emit_box_free(Lowering *l, ValueId box, const Type *type);
 
 /* inlining.c */
 
+bool is_loop_header(const FlowBlock *block);
 bool is_inlined(Lowering *l, Instance *instance);
 
 /* drop.c */
