@@ -40,12 +40,16 @@ static Capture *capture_of(const Checker *c, const Expr *node)
     return map_get(&closure->by_local, (const void *)&node->local, sizeof(const Local *));
 }
 
+static bool is_own(const Function *function, const Local *local)
+{
+    return local->id < function->locals.count && function->locals.items[local->id] == local;
+}
+
 const Expr *use_local(Checker *c, const Local *local, Span span)
 {
     Expr *node = new_expr(c, EXPR_LOCAL, local->type, span);
     node->local = local;
-    const Function *function = c->body->frame.function;
-    if (local->id < function->locals.count && function->locals.items[local->id] == local)
+    if (is_own(c->body->frame.function, local))
         return node;
 
     Closure *closure = c->body->frame.closure;
@@ -224,7 +228,7 @@ static void declare_parameters(Checker *c, const AstExpr *ast, const Type *expec
             expected && i < expected->arguments.count ? expected->arguments.items[i] : expected;
         const Type *type = parameter_type(c, parameter, hint);
         const Local *other = name_get(&c->body->locals, parameter->name.text);
-        if (other && other->id < i && function->locals.items[other->id] == other) {
+        if (other && is_own(function, other)) {
             refuse(c, ERROR_REPEATED_PARAMETER, parameter->name.span,
                    "there is already a parameter named '%s'", other->name);
             add_local(c, function, LOCAL_LET, parameter->name, type);
