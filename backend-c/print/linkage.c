@@ -58,7 +58,7 @@ void print_exported_constants(Unit *unit)
         print_static(
             unit, "",
             arena_printf(unit->arena, "nova_export_%s[] __asm__(\"%s\")", constant->symbol, constant->symbol),
-            constant->data);
+            constant->data, true);
 }
 
 static void add_symbol(Map *symbols, const char *symbol)

@@ -98,10 +98,13 @@ static void print_elements(Unit *unit, const MirStatic *data)
     text_add(&unit->statics, data->count ? "\n}" : "0}");
 }
 
-void print_static(Unit *unit, const char *storage, const char *declarator, const MirStatic *data)
+void print_static(Unit *unit, const char *declarator, const MirStatic *data, bool is_exported)
 {
-    text_printf(&unit->statics, "%sconst %s %s = ", storage, type_name(unit, data->element), declarator);
-    if (data->element == unit->program->types->u8)
+    text_printf(&unit->statics, "%sconst %s %s = ", is_exported ? "" : "static ",
+                type_name(unit, data->element), declarator);
+
+    /* A string would make an export one byte too long. */
+    if (data->element == unit->program->types->u8 && !is_exported)
         print_bytes(&unit->statics, data->bytes, data->count);
     else
         print_elements(unit, data);
@@ -113,7 +116,7 @@ const char *static_name(Unit *unit, const MirStatic *data)
     const char **name = &unit->static_names[data->number];
     if (!*name) {
         *name = arena_printf(unit->arena, "nova_data%u", data->number);
-        print_static(unit, "static ", arena_printf(unit->arena, "%s[]", *name), data);
+        print_static(unit, arena_printf(unit->arena, "%s[]", *name), data, false);
     }
     return *name;
 }

@@ -59,7 +59,7 @@ void print_type_definitions(Unit *unit, Text *out);
 Code integer_literal(Arena *arena, const MirType *type, Wide value);
 Code float_literal(Arena *arena, const MirType *type, double value);
 void print_string(Text *out, const char *string);
-void print_static(Unit *unit, const char *storage, const char *declarator, const MirStatic *data);
+void print_static(Unit *unit, const char *declarator, const MirStatic *data, bool is_exported);
 const char *static_name(Unit *unit, const MirStatic *data);
 
 /* Adds a row to the table of panic sites, and returns its number. */
