@@ -15,25 +15,25 @@ typedef struct {
     Accesses accesses;
 } Watch;
 
-static void add_parts(AtomicTypes *atomic, const Type *type, Map *seen, TypeList *found)
+static void add_unseen(Arena *arena, TypeList parts, Map *seen, TypeList *found)
 {
-    TypeList parts = {0};
-    if (type->kind == TYPE_STRUCT) {
-        parts = type_fields(atomic->types, type);
-    } else if (type->kind == TYPE_ENUM) {
-        for (uint32_t variant = 0; variant < type->nominal->variants.count; variant++) {
-            const TypeList payloads = type_payloads(atomic->types, type, variant);
-            LIST_EACH (payload, &payloads)
-                LIST_PUSH(atomic->arena, &parts, *payload);
-        }
-    } else if (type->kind == TYPE_ARRAY || type->kind == TYPE_BOX || type->kind == TYPE_VECTOR) {
-        LIST_PUSH(atomic->arena, &parts, type->element);
-    }
     LIST_EACH (part, &parts)
         if (!map_get(seen, &(*part)->id, sizeof(*part)->id)) {
             map_put(seen, &(*part)->id, sizeof(*part)->id, *part);
-            LIST_PUSH(atomic->arena, found, *part);
+            LIST_PUSH(arena, found, *part);
         }
+}
+
+static void add_parts(AtomicTypes *atomic, const Type *type, Map *seen, TypeList *found)
+{
+    const Type *element = type->element;
+    if (type->kind == TYPE_STRUCT)
+        add_unseen(atomic->arena, type_fields(atomic->types, type), seen, found);
+    else if (type->kind == TYPE_ARRAY || type->kind == TYPE_BOX || type->kind == TYPE_VECTOR)
+        add_unseen(atomic->arena, (TypeList){&element, 1, 1}, seen, found);
+    else if (type->kind == TYPE_ENUM)
+        for (uint32_t variant = 0; variant < type->nominal->variants.count; variant++)
+            add_unseen(atomic->arena, type_payloads(atomic->types, type, variant), seen, found);
 }
 
 static bool contains_atomic(AtomicTypes *atomic, const Type *type)

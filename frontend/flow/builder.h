@@ -36,6 +36,8 @@ typedef struct {
     size_t size, copied_size; /* of all that is built, and of the cleanups that were copied for jumps */
 
     LIST(const FlowPlace *) mutably_borrowed; /* so far, in order */
+    uint32_t *mentions; /* by the id of the tree's local: how often it has been named so far */
+    Map lookups;        /* of elements in library collections, by the id of the local with the reference */
 } Builder;
 
 /* builder.c: statements, blocks and scopes. */
@@ -81,10 +83,13 @@ void flow_set_result(Builder *b, FlowValue value, Span span);
 /* Evaluates a place's temporaries and indices, and checks the indices. */
 const FlowPlace *flow_build_place(Builder *b, const Expr *expr);
 
-/* Whether a place that was built when `mutably_borrowed` had `mark` entries may be out of bounds by now. */
+/* The same, for the target of an assignment. */
+const FlowPlace *flow_build_target(Builder *b, const Expr *expr);
+
+/* Whether a place that was built when `mutably_borrowed` had `mark` entries needs `flow_recheck` by now. */
 bool flow_may_be_stale(const Builder *b, const FlowPlace *place, uint32_t mark);
 
-/* Checks such a place's indices again. */
+/* Checks again those of its indices that may be out of bounds by now. */
 void flow_recheck(Builder *b, const Expr *expr, const FlowPlace *place, uint32_t mark);
 
 /* Checks again each of its indices that any statement could have put out of bounds. */
@@ -101,6 +106,9 @@ FlowOperand flow_build_operand(Builder *b, const Expr *expr);
 
 /* An operand that keeps its value whatever is evaluated next, and is dropped if it is never used. */
 FlowOperand flow_build_held(Builder *b, const Expr *expr);
+
+/* The function that a call, or a function value, names. */
+FlowCall *flow_name_callee(Builder *b, const Expr *expr);
 
 /* Evaluates into `target`, or for the effects alone if that is null. */
 void flow_build_into(Builder *b, const Expr *expr, const FlowPlace *target);

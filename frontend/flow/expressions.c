@@ -142,7 +142,7 @@ static FlowOperands build_two_phase_arguments(Builder *b, Exprs arguments, FlowL
     return operands;
 }
 
-static FlowCall *name_callee(Builder *b, const Expr *expr)
+FlowCall *flow_name_callee(Builder *b, const Expr *expr)
 {
     FlowCall *call = ARENA_NEW(b->arena, FlowCall);
     *call = (FlowCall){.function = expr->call.function,
@@ -154,7 +154,7 @@ static FlowCall *name_callee(Builder *b, const Expr *expr)
 static FlowValue build_call(Builder *b, const Expr *expr)
 {
     const Exprs arguments = expr->call.arguments;
-    const FlowCall *call = name_callee(b, expr);
+    const FlowCall *call = flow_name_callee(b, expr);
     const FlowOperands operands = expr->call.is_two_phase
                                       ? build_two_phase_arguments(b, arguments, call->lendings)
                                       : build_operands(b, arguments, call->lendings);
@@ -274,7 +274,7 @@ FlowValue flow_build_value(Builder *b, const Expr *expr)
     case EXPR_CAST: return build_unary(b, VALUE_CAST, expr);
     case EXPR_ERASE: return build_unary(b, VALUE_ERASE, expr);
     case EXPR_FUNCTION:
-        return (FlowValue){.kind = VALUE_FUNCTION, .span = expr->span, .call = name_callee(b, expr)};
+        return (FlowValue){.kind = VALUE_FUNCTION, .span = expr->span, .call = flow_name_callee(b, expr)};
     case EXPR_REPEAT: return build_unary(b, VALUE_REPEAT, expr);
     case EXPR_BINARY: return build_binary(b, expr);
     case EXPR_STRUCT: return build_struct(b, expr);

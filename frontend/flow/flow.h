@@ -125,6 +125,7 @@ typedef struct {
         Operator op;
         uint32_t variant;
         const FlowCall *call;
+        bool is_for_assignment; /* BORROW: of a library collection, to assign to an element */
     };
 } FlowValue;
 

@@ -22,7 +22,7 @@ static void write_target(Builder *b, const Stmt *statement, const FlowPlace *tar
 
 static void build_assignment(Builder *b, const Stmt *statement)
 {
-    const FlowPlace *target = flow_build_place(b, statement->assign.target);
+    const FlowPlace *target = flow_build_target(b, statement->assign.target);
     const Type *type = target->type;
     const uint32_t mark = b->mutably_borrowed.count;
     FlowValue value = flow_build_value(b, statement->assign.value);
@@ -42,7 +42,7 @@ static void build_assignment(Builder *b, const Stmt *statement)
 static void build_compound_assignment(Builder *b, const Stmt *statement)
 {
     const Span target_span = statement->assign.target->span;
-    const FlowPlace *target = flow_build_place(b, statement->assign.target);
+    const FlowPlace *target = flow_build_target(b, statement->assign.target);
     const uint32_t mark = b->mutably_borrowed.count;
     const FlowPlace *old = flow_store(b, target->type, flow_use(b, flow_copy(target, target_span)));
     const FlowOperand right = flow_build_operand(b, statement->assign.value);
@@ -252,7 +252,9 @@ FlowFunction *flow_build(Arena *arena, Arena *scratch, Types *types, const Funct
                  .scratch = scratch,
                  .block = flow_add_block(graph),
                  .locals = ARENA_ARRAY(scratch, const FlowLocal *, function->locals.count),
-                 .constants = {.arena = scratch}};
+                 .constants = {.arena = scratch},
+                 .mentions = ARENA_ARRAY(scratch, uint32_t, function->locals.count),
+                 .lookups = {.arena = scratch}};
 
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const FlowLocal *parameter = flow_declare(&b, function->locals.items[i]);

@@ -185,8 +185,11 @@ static void report(Checker *c, const Clash *clash, Diagnostics *diagnostics)
 {
     const Loans *loans = c->loans;
     const Loan *loan = &loans->all.items[clash->loan];
-    report_access(&clash->access, place_text(loans->arena, clash->access.place), loan->is_mutable,
-                  diagnostics);
+    Access access = clash->access;
+    if (access.kind == ACCESS_BORROW_MUT &&
+        clash->block->statements.items[clash->step].value.is_for_assignment)
+        access.kind = ACCESS_WRITE;
+    report_access(&access, place_text(loans->arena, clash->access.place), loan->is_mutable, diagnostics);
     diagnose_note(diagnostics, loan->span, "%s is borrowed here", place_text(loans->arena, loan->place));
 
     bool is_drop;
