@@ -31,7 +31,7 @@ static void add_parts(AtomicTypes *atomic, const Type *type, Map *seen, TypeList
         add_unseen(atomic->arena, type_fields(atomic->types, type), seen, found);
     else if (type->kind == TYPE_ARRAY || type->kind == TYPE_BOX || type->kind == TYPE_VECTOR)
         add_unseen(atomic->arena, (TypeList){&element, 1, 1}, seen, found);
-    else if (type->kind == TYPE_ENUM)
+    else if (type->nominal)
         for (uint32_t variant = 0; variant < type->nominal->variants.count; variant++)
             add_unseen(atomic->arena, type_payloads(atomic->types, type, variant), seen, found);
 }
