@@ -56,7 +56,7 @@ void print_exported_constants(Unit *unit)
 {
     LIST_EACH (constant, &unit->program->interface.constants)
         print_static(
-            unit, "",
+            unit,
             arena_printf(unit->arena, "nova_export_%s[] __asm__(\"%s\")", constant->symbol, constant->symbol),
             constant->data, true);
 }
