@@ -48,11 +48,22 @@ static void forbid(Judge *j, const Action *action, Effects forbidden, Span span,
         }
 }
 
+/* `Thread.spawn` boxes its literal by a call that the source does not show. The spawn is reported for both.
+ */
+static bool is_implicit_boxing(const FlowStatement *statement)
+{
+    const FlowValue *value = &statement->value;
+    return statement->kind == FLOW_ASSIGN && value->kind == VALUE_CALL &&
+           value->call->function->kind == FUNCTION_INTRINSIC &&
+           value->call->function->intrinsic == INTRINSIC_BOX_CREATE &&
+           value->operands.items[0].span.start == value->span.start;
+}
+
 static void judge_statement(Judge *j, const Action *instance, const FlowStatement *statement,
                             const FlowLocal *holder)
 {
     const Action *action = action_of_statement(j->actions, instance, statement);
-    if (!action || !action->effects)
+    if (!action || !action->effects || is_implicit_boxing(statement))
         return;
     Arena *arena = j->actions->arena;
     const bool is_assignment = statement->kind == FLOW_ASSIGN;
