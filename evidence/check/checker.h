@@ -1,7 +1,7 @@
 /* What the parts of the checker share. Nothing outside this folder includes it. */
 #pragma once
 
-#include "evidence/check/gate.h"
+#include "evidence/check/observer.h"
 #include "evidence/record/claims.h"
 #include "evidence/record/family.h"
 #include "mir/graph.h"
@@ -50,6 +50,7 @@ typedef struct {
     uint32_t line;
     Map conflicts;
     Refusal *refusal;
+    const ProofObserver *observer; /* or null */
 } Checker;
 
 /* Refuses the current line. Returns false. */

@@ -287,8 +287,9 @@ static bool check_lemmas_are_cited(Checker *c)
     return true;
 }
 
-const Plan *gate_check(Arena *arena, const MirProgram *program, const Rules *rules, const char *bytes,
-                       size_t size, Refusal *refusal)
+const Plan *gate_check_observed(Arena *arena, const MirProgram *program, const Rules *rules,
+                                const char *bytes, size_t size, const ProofObserver *observer,
+                                Refusal *refusal)
 {
     const uint32_t count = program->functions.count;
     const Plan plan = {.subject = {program, rules, ARENA_ARRAY(arena, Steps, count)},
@@ -304,7 +305,8 @@ const Plan *gate_check(Arena *arena, const MirProgram *program, const Rules *rul
                           .verdicts = plan.verdicts,
                           .conflicts = {.arena = arena},
                           .line = 1,
-                          .refusal = refusal},
+                          .refusal = refusal,
+                          .observer = observer},
               .ordinals = {.arena = arena}};
 
     EACH_FUNCTION (id, program)
@@ -319,6 +321,12 @@ const Plan *gate_check(Arena *arena, const MirProgram *program, const Rules *rul
             check_lemmas_are_cited(&g.checker);
     arena_destroy(g.checker.scratch);
     return holds ? ARENA_COPY(arena, Plan, &plan, 1) : NULL;
+}
+
+const Plan *gate_check(Arena *arena, const MirProgram *program, const Rules *rules, const char *bytes,
+                       size_t size, Refusal *refusal)
+{
+    return gate_check_observed(arena, program, rules, bytes, size, NULL, refusal);
 }
 
 const MirProgram *plan_program(const Plan *plan)

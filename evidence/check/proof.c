@@ -36,6 +36,7 @@ typedef struct {
     LIST(Poly) assumptions;
     LIST(Case) cases;
     Relay relay;
+    const ProofObserver *observer; /* or null */
 } Proof;
 
 #define REFUSED(p, code, ...) (checker_refuse((p)->checker, code, __VA_ARGS__), (Fact){.e = POLY_INVALID})
@@ -80,6 +81,8 @@ static Fact cite(Proof *p, const Step *step, Statement claim)
     for (uint32_t i = 0; i < claim.premise_count; i++)
         if (!prove(p, claim.premises[i], step->parts.items[i]))
             return (Fact){.e = POLY_INVALID};
+    if (p->observer)
+        p->observer->cited(p->observer->context, step, &claim);
     return (Fact){claim.conclusion, claim.is_equation};
 }
 
@@ -216,7 +219,7 @@ static Fact split_join(Proof *p, const Step *step)
     return contradiction_if(true);
 }
 
-static Fact derive(Proof *p, const Step *step)
+static Fact take_step(Proof *p, const Step *step)
 {
     if (step_has_immediate(step, 'v') && !has_run(p, step->value))
         return REFUSED(p, REFUSE_CITATION, "v%u has not run on every path to here", step->value.n);
@@ -247,6 +250,15 @@ static Fact derive(Proof *p, const Step *step)
     case STEP_JOIN: return split_join(p, step);
     default: return REFUSED(p, REFUSE_WITNESS, "'%s' is no step of a proof", step_text(step->kind));
     }
+}
+
+static Fact derive(Proof *p, const Step *step)
+{
+    const Fact fact = take_step(p, step);
+    if (p->observer && !fact.e.is_invalid)
+        p->observer->derived(p->observer->context, step,
+                             &(const Statement){.is_equation = fact.is_equation, .conclusion = fact.e});
+    return fact;
 }
 
 /* Assumes the goal's denial. The step gives a contradiction, or a fact that is one when added to the denial.
@@ -282,6 +294,9 @@ bool check_debt(Checker *checker, const Debt *debt, const Step *proof)
         return checker_refuse(checker, REFUSE_PROOF, "the goal cannot be stated at v%u", debt->point.n);
     Proof p = proof_at(checker, debt->function, debt->point);
     p.relay = debt->relay;
+    p.observer = checker->observer;
+    if (p.observer)
+        p.observer->goal(p.observer->context, checker->line, &checker->subject, debt, proof);
     for (uint32_t i = 0; i < goal->premise_count; i++)
         LIST_PUSH(p.arena, &p.assumptions, goal->premises[i]);
     return prove(&p, goal->conclusion, proof);
