@@ -1,5 +1,5 @@
-/* Finds cases and reads their marks. It runs before any test too, so it reports faults by ending the process.
- */
+/* Finds cases, reads their marks, and judges those that must be refused. Finding and reading happen before
+ * any test too, so they report faults by ending the process. */
 #include "tests/case.h"
 
 #include "base/source.h"
@@ -79,6 +79,8 @@ static void read_marks(Arena *arena, Case *test, const char *file)
         [MARK_OPTIONS] = "// options:",
     };
     Text text = read_or_exit(arena, file);
+    test->starts_threads |= strstr(text_string(&text), "Thread.spawn") != NULL;
+    test->calls_c |= strstr(text_string(&text), "extern \"C\"") != NULL;
     const SourceFile *source = source_create(arena, file, text_string(&text), text.size);
     for (uint32_t i = 0; i < source->line_starts.count; i++) {
         Span span = span_line((Span){source, source->line_starts.items[i], 0});
@@ -130,4 +132,52 @@ Outcome case_compile(Arena *arena, const Case *test, const char *const *words)
         LIST_PUSH(arena, &command, *file);
     LIST_PUSH(arena, &command, NULL);
     return process_finish(arena, process_start(".", command.items));
+}
+
+const char *after_position(Arena *arena, const char *text, const Mark *mark)
+{
+    const char *prefix = arena_printf(arena, "%s:%u:", mark->file, mark->line);
+    if (!starts_with(text, prefix))
+        return NULL;
+    char *rest = NULL;
+    unsigned long column = strtoul(text + strlen(prefix), &rest, 10);
+    return column > 0 && (mark->column == 0 || mark->column == column) ? rest : NULL;
+}
+
+/* Takes from `errors` one that answers the mark. */
+static bool take_error(Arena *arena, Strings *errors, const Mark *mark)
+{
+    const char *code = arena_printf(arena, ": error[%s]: ", mark->word);
+    LIST_EACH (error, errors) {
+        /* An error about the whole program has no position, so its mark may stand anywhere. */
+        const char *rest =
+            starts_with(*error, "nova: ") ? strchr(*error, ':') : after_position(arena, *error, mark);
+        if (rest && starts_with(rest, code)) {
+            *error = LIST_POP(errors);
+            return true;
+        }
+    }
+    return false;
+}
+
+void case_expect_errors(Arena *arena, const Case *test)
+{
+    /* Some errors are found only by a build. An option may be one that only a build takes. */
+    Outcome outcome = case_compile(arena, test, WORDS("check"));
+    if (outcome.status != 1)
+        outcome = case_compile(arena, test, WORDS("build", "-o", "/dev/null"));
+    cr_expect(outcome.status == 1 && outcome.out_size == 0, "%s: status %d, not 1\n%.2000s", test->path,
+              outcome.status, outcome.err);
+
+    Strings lines = split(arena, outcome.err, '\n');
+    Strings errors = {0};
+    LIST_EACH (line, &lines)
+        if (strstr(*line, ": error[N"))
+            LIST_PUSH(arena, &errors, *line);
+    LIST_EACH (mark, &test->marks)
+        if (mark->kind == MARK_ERROR)
+            cr_expect(take_error(arena, &errors, mark), "%s:%u: missing %s@%u", mark->file, mark->line,
+                      mark->word, mark->column);
+    LIST_EACH (error, &errors)
+        cr_expect_fail("unexpected %s", *error);
 }

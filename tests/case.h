@@ -24,9 +24,10 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    Strings files;
+    Strings files; /* the Nova files, then any C files */
     LIST(Mark) marks;
     Text output;
+    bool starts_threads, calls_c;
 } Case;
 
 /* The paths of all cases and workloads, sorted; with $NOVA_ONLY set, of those whose path holds it. */
@@ -39,3 +40,9 @@ const Mark *case_mark(const Case *test, MarkKind kind);
 
 /* Runs `nova WORDS... OPTIONS... FILES...` in the root of the tree. */
 Outcome case_compile(Arena *arena, const Case *test, const char *const *words);
+
+/* Demands that the compiler gives exactly the marked errors. */
+void case_expect_errors(Arena *arena, const Case *test);
+
+/* What follows `FILE:LINE:COLUMN` at the start of `text`, or null if that is not the mark's position. */
+const char *after_position(Arena *arena, const char *text, const Mark *mark);

@@ -1,4 +1,5 @@
 /* Compiles every case, and compares its errors, or its output and its end, with what the case says. */
+#include "cli/files.h"
 #include "interp/interp.h"
 #include "tests/case.h"
 
@@ -8,9 +9,13 @@
 
 enum { PANIC_STATUS = 134 };
 
+/* Each of so many first allocations is made to fail. After them, the gap between those that are doubles. */
+enum { ATTEMPTS_FAILED_IN_TURN = 100 };
+
 typedef enum {
     GCC,
     SANITIZED,
+    THREAD_SANITIZED,
     GCC_NO_OPT,
     CLANG,
     CLANG_NO_OPT,
@@ -28,8 +33,10 @@ static const struct {
 } configurations[] = {
     [GCC] = {"gcc", {"run", "--cc", GCC_STRICT}},
     [SANITIZED] = {"clang with sanitizers",
-                   {"run", "--cc", CLANG_STRICT, "--allocator=malloc", "--cflag=-O0",
+                   {"build", "--cc", CLANG_STRICT, "--allocator=malloc", "--cflag=-O0",
                     "--cflag=-fsanitize=address,undefined", "--cflag=-fno-sanitize-recover=all"}},
+    [THREAD_SANITIZED] = {"clang with ThreadSanitizer",
+                          {"run", "--cc", CLANG_STRICT, "--cflag=-O0", "--cflag=-fsanitize=thread"}},
     [GCC_NO_OPT] = {"gcc, --no-opt", {"run", "--cc", GCC_STRICT, "--no-opt"}},
     [CLANG] = {"clang", {"run", "--cc", CLANG_STRICT}},
     [CLANG_NO_OPT] = {"clang, --no-opt", {"run", "--cc", CLANG_STRICT, "--no-opt"}},
@@ -43,12 +50,17 @@ typedef struct {
     Configuration configuration;
 } Job;
 
-static bool runs_in(const char *path, Configuration configuration)
+static bool runs_in(const Case *test, Configuration configuration)
 {
-    bool is_workload = strstr(path, "/workloads/");
-    if (configuration == SANITIZED || configuration == INTERPRETED || configuration == INTERPRETED_APPLIED)
-        return !is_workload;
-    return configuration == GCC || is_workload || strstr(path, "/traps/") || strstr(path, "/proofs/");
+    bool is_workload = strstr(test->path, "/workloads/");
+    switch (configuration) {
+    case GCC: return true;
+    case SANITIZED: return !is_workload;
+    case THREAD_SANITIZED: return test->starts_threads;
+    case INTERPRETED:
+    case INTERPRETED_APPLIED: return !is_workload && !path_ends_with(LIST_LAST(&test->files), ".c");
+    default: return is_workload || strstr(test->path, "/traps/") || strstr(test->path, "/proofs/");
+    }
 }
 
 static void free_jobs(struct criterion_test_params *jobs)
@@ -68,7 +80,7 @@ static struct criterion_test_params list_jobs(bool refused)
             continue;
         for (Configuration configuration = GCC; configuration < (refused ? GCC + 1 : CONFIGURATION_COUNT);
              configuration++) {
-            if (!runs_in(*path, configuration))
+            if (!runs_in(&test, configuration))
                 continue;
             snprintf(jobs[count].path, sizeof jobs->path, "%s", *path);
             jobs[count++].configuration = configuration;
@@ -76,31 +88,6 @@ static struct criterion_test_params list_jobs(bool refused)
     }
     arena_destroy(arena);
     return cr_make_param_array(Job, jobs, count, free_jobs);
-}
-
-/* What follows `FILE:LINE:COLUMN` at the start of `text`, or null if that is not the mark's position. */
-static const char *after_position(Arena *arena, const char *text, const Mark *mark)
-{
-    const char *prefix = arena_printf(arena, "%s:%u:", mark->file, mark->line);
-    if (strncmp(text, prefix, strlen(prefix)) != 0)
-        return NULL;
-    char *rest = NULL;
-    unsigned long column = strtoul(text + strlen(prefix), &rest, 10);
-    return column > 0 && (mark->column == 0 || mark->column == column) ? rest : NULL;
-}
-
-/* Takes from `errors` one that answers the mark. */
-static bool take_error(Arena *arena, Strings *errors, const Mark *mark)
-{
-    const char *code = arena_printf(arena, ": error[%s]: ", mark->word);
-    LIST_EACH (error, errors) {
-        const char *rest = after_position(arena, *error, mark);
-        if (rest && strncmp(rest, code, strlen(code)) == 0) {
-            *error = LIST_POP(errors);
-            return true;
-        }
-    }
-    return false;
 }
 
 ParameterizedTestParameters(cases, refused)
@@ -112,21 +99,7 @@ ParameterizedTest(Job *job, cases, refused)
 {
     Arena *arena = arena_create();
     Case test = case_load(arena, job->path);
-    Outcome outcome = case_compile(arena, &test, WORDS("check"));
-    cr_assert(outcome.status == 1 && outcome.out_size == 0, "%s: status %d, not 1\n%.2000s", job->path,
-              outcome.status, outcome.err);
-
-    Strings lines = split(arena, outcome.err, '\n');
-    Strings errors = {0};
-    LIST_EACH (line, &lines)
-        if (strstr(*line, ": error[N"))
-            LIST_PUSH(arena, &errors, *line);
-    LIST_EACH (mark, &test.marks)
-        if (mark->kind == MARK_ERROR)
-            cr_expect(take_error(arena, &errors, mark), "%s:%u: missing %s@%u", mark->file, mark->line,
-                      mark->word, mark->column);
-    LIST_EACH (error, &errors)
-        cr_expect_fail("unexpected %s", *error);
+    case_expect_errors(arena, &test);
     arena_destroy(arena);
 }
 
@@ -155,9 +128,8 @@ static const char *panic_reason(Arena *arena, const Mark *mark)
 static bool is_marked_panic(Arena *arena, const char *message, const Mark *mark)
 {
     const char *opening = arena_printf(arena, "nova panic: %s at ", panic_reason(arena, mark));
-    const char *rest = strncmp(message, opening, strlen(opening)) == 0
-                           ? after_position(arena, message + strlen(opening), mark)
-                           : NULL;
+    const char *rest =
+        starts_with(message, opening) ? after_position(arena, message + strlen(opening), mark) : NULL;
     return rest && strcmp(rest, "\n") == 0;
 }
 
@@ -179,6 +151,65 @@ static void expect_output(const char *name, const Outcome *outcome, const Text *
               (int)strcspn(wanted, "\n"), wanted);
 }
 
+static void expect_marked_end(Arena *arena, const Case *test, const char *name, const Outcome *outcome)
+{
+    const Mark *panic = case_mark(test, MARK_PANICS);
+    const Mark *exits = case_mark(test, MARK_EXITS);
+    int status = panic ? PANIC_STATUS : exits ? (int)strtol(exits->word, NULL, 10) : 0;
+    cr_assert(outcome->status == status, "%s: status %d, not %d\n%.2000s", name, outcome->status, status,
+              outcome->err);
+    expect_output(name, outcome, &test->output);
+    if (panic)
+        cr_expect(is_marked_panic(arena, outcome->err, panic),
+                  "%s: expected the panic %s at %u:%u, found\n%.2000s", name, panic->word, panic->line,
+                  panic->column, outcome->err);
+}
+
+/* A number of the allocation report, or 0 if the program ended without one. */
+static unsigned long reported(const Outcome *outcome, const char *label)
+{
+    const char *report = strstr(outcome->err, "nova alloc:");
+    return report ? strtoul(strstr(report, label) + strlen(label), NULL, 10) : 0;
+}
+
+/* With one allocation failing, a program may do anything but leak, crash or offend a sanitizer. */
+static void fail_allocations(Sandbox *box, const char *name, const char *program, unsigned long attempts)
+{
+    for (unsigned long k = 1; k <= attempts;
+         k += k <= ATTEMPTS_FAILED_IN_TURN ? 1 : k - ATTEMPTS_FAILED_IN_TURN) {
+        setenv("NOVA_FAIL_ALLOC_AT", arena_printf(box->arena, "%lu", k), 1);
+        Outcome outcome = RUN_IN(box, ".", program);
+        bool has_crashed =
+            outcome.status > 128 && !strstr(outcome.err, "nova panic: ") && !reported(&outcome, "attempts=");
+        bool has_offended = strstr(outcome.err, "SUMMARY: ");
+        cr_assert(!has_crashed && !has_offended && reported(&outcome, "live=") == 0,
+                  "%s, with allocation %lu failing: status %d\n%.2000s", name, k, outcome.status,
+                  outcome.err);
+    }
+}
+
+/* One executable serves for the plain run and for all those in which an allocation fails. */
+static void run_sanitized(Sandbox *box, Case *test, const char *name)
+{
+    const char *program = sandbox_path(box, "program");
+    LIST_PUSH(box->arena, &test->marks,
+              (Mark){.kind = MARK_OPTIONS, .word = arena_printf(box->arena, "-o%s", program)});
+    Outcome built = case_compile(box->arena, test, configurations[SANITIZED].words);
+    cr_assert(built.status == 0, "%s: %.2000s", name, built.err);
+
+    /* A case may ask for more memory than there is, and must then get an `Err`. */
+    const char *options = "allocator_may_return_null=1:detect_stack_use_after_return=1";
+    setenv("ASAN_OPTIONS", options, 1);
+    setenv("NOVA_ALLOC_REPORT", "1", 1);
+    Outcome outcome = RUN_IN(box, ".", program);
+    expect_marked_end(box->arena, test, name, &outcome);
+    cr_assert(reported(&outcome, "live=") == 0, "%s: %.2000s", name, outcome.err);
+
+    /* The count of live blocks shows a leak sooner than a search of memory does. */
+    setenv("ASAN_OPTIONS", arena_printf(box->arena, "%s:detect_leaks=0", options), 1);
+    fail_allocations(box, name, program, reported(&outcome, "attempts="));
+}
+
 ParameterizedTestParameters(cases, run)
 {
     return list_jobs(false);
@@ -186,26 +217,21 @@ ParameterizedTestParameters(cases, run)
 
 ParameterizedTest(Job *job, cases, run)
 {
-    Arena *arena = arena_create();
-    Case test = case_load(arena, job->path);
-    const char *name = arena_printf(arena, "%s (%s)", job->path, configurations[job->configuration].name);
-    const Mark *panic = case_mark(&test, MARK_PANICS);
-    const Mark *exits = case_mark(&test, MARK_EXITS);
-    int status = panic ? PANIC_STATUS : exits ? (int)strtol(exits->word, NULL, 10) : 0;
-
-    /* A case may ask for more memory than there is, and must then get an `Err`. */
-    setenv("ASAN_OPTIONS", "allocator_may_return_null=1:detect_stack_use_after_return=1", 1);
-    Outcome outcome = case_compile(arena, &test, configurations[job->configuration].words);
-    if (outcome.status == INTERP_REFUSAL_STATUS && strstr(outcome.err, "nova: the interpreter cannot run "))
-        cr_skip_test("%s: %s", name, outcome.err);
-    cr_assert(outcome.status == status, "%s: status %d, not %d\n%.2000s", name, outcome.status, status,
-              outcome.err);
-    expect_output(name, &outcome, &test.output);
-    if (panic)
-        cr_expect(is_marked_panic(arena, outcome.err, panic),
-                  "%s: expected the panic %s at %u:%u, found\n%.2000s", name, panic->word, panic->line,
-                  panic->column, outcome.err);
-    arena_destroy(arena);
+    Sandbox box = sandbox_open();
+    Case test = case_load(box.arena, job->path);
+    const char *name = arena_printf(box.arena, "%s (%s)", job->path, configurations[job->configuration].name);
+    if (job->configuration == SANITIZED) {
+        run_sanitized(&box, &test, name);
+    } else {
+        Outcome outcome = case_compile(box.arena, &test, configurations[job->configuration].words);
+        if ((test.starts_threads || test.calls_c) && outcome.status == INTERP_REFUSAL_STATUS &&
+            strstr(outcome.err, "nova: the interpreter cannot run ")) {
+            sandbox_close(&box);
+            cr_skip_test("the interpreter runs neither threads nor C");
+        }
+        expect_marked_end(box.arena, &test, name, &outcome);
+    }
+    sandbox_close(&box);
 }
 
 /* Criterion passes a test that has no parameters. */

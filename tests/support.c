@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 /* A process that runs away is stopped by these, so that it fails its own test and no other. */
-enum { CPU_SECONDS = 120, FILE_BYTES = 1 << 28 };
+enum { CPU_SECONDS = 120, WALL_SECONDS = 300, FILE_BYTES = 1 << 28 };
 
 Sandbox sandbox_open(void)
 {
@@ -79,6 +79,11 @@ const char *sandbox_list(Sandbox *box, const char *folder)
     return text_string(&names);
 }
 
+bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 Strings split(Arena *arena, const char *text, char separator)
 {
     Strings parts = {0};
@@ -103,6 +108,7 @@ Process process_start(const char *folder, const char *const *words)
     Process process = {.out = memfd_create("out", MFD_CLOEXEC), .err = memfd_create("err", MFD_CLOEXEC)};
     process.id = fork();
     if (process.id == 0) {
+        alarm(WALL_SECONDS);
         setrlimit(RLIMIT_CPU, &(struct rlimit){CPU_SECONDS, CPU_SECONDS});
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){FILE_BYTES, FILE_BYTES});
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});

@@ -47,6 +47,8 @@ const char *sandbox_list(Sandbox *box, const char *folder);
 /* Fails the test if the file cannot be read. */
 Text read_text(Arena *arena, const char *path);
 
+bool starts_with(const char *text, const char *prefix);
+
 /* The parts between separators. One at the very end starts no further part. */
 Strings split(Arena *arena, const char *text, char separator);
 
