@@ -178,7 +178,7 @@ static void fail_allocations(Sandbox *box, const char *name, const char *program
     for (unsigned long k = 1; k <= attempts;
          k += k <= ATTEMPTS_FAILED_IN_TURN ? 1 : k - ATTEMPTS_FAILED_IN_TURN) {
         setenv("NOVA_FAIL_ALLOC_AT", arena_printf(box->arena, "%lu", k), 1);
-        Outcome outcome = RUN_IN(box, ".", program);
+        Outcome outcome = RUN_IN(box, ".", "timeout", "--signal=KILL", "20", program);
         bool has_crashed =
             outcome.status > 128 && !strstr(outcome.err, "nova panic: ") && !reported(&outcome, "attempts=");
         bool has_offended = strstr(outcome.err, "SUMMARY: ");
