@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "backend-c/apply/apply.h"
+#include "cli/checkfree.h"
 #include "cli/explanations.h"
 #include "cli/files.h"
 #include "cli/input.h"
@@ -28,6 +29,7 @@ typedef struct {
     const Options *options;
     Sources sources;
     Diagnostics diagnostics;
+    const CheckedProgram *checked;
     const MirProgram *program;
     const Rules *rules;
     Text evidence;
@@ -37,7 +39,9 @@ static const CheckedProgram *check(Compilation *c)
 {
     CheckOptions options = {.is_freestanding = c->options->profile == PROFILE_FREESTANDING,
                             .forbids_floats = c->options->forbids_floats};
-    return frontend_check_with(c->arena, &c->sources, options, &c->diagnostics);
+    if (!c->checked)
+        c->checked = frontend_check_with(c->arena, &c->sources, options, &c->diagnostics);
+    return c->checked;
 }
 
 /* A C file may supply the `main` of an executable. */
@@ -90,7 +94,7 @@ static const Plan *optimise(Compilation *c)
     if (!plan)
         complain(STATUS_REFUSED,
                  "the gate refused what a pass proposed. This is a bug in nova; --no-opt may avoid it");
-    return plan;
+    return plan && checkfree_judge(c->checked->program, plan, &c->diagnostics) ? plan : NULL;
 }
 
 static const char *output_path(const Compilation *c)
@@ -252,7 +256,13 @@ static int verify(Compilation *c)
 
 static int check_only(Compilation *c)
 {
-    return check(c) ? STATUS_DONE : STATUS_REFUSED;
+    if (!check(c))
+        return STATUS_REFUSED;
+    /* Without a `main` or an export, a function has no instance to judge. */
+    if (!checkfree_is_used(c->checked->program))
+        return STATUS_DONE;
+    c->program = lower_program(c->arena, &c->sources, c->checked);
+    return optimise(c) ? STATUS_DONE : STATUS_REFUSED;
 }
 
 static int parse(Compilation *c)

@@ -2,15 +2,13 @@
 #include "cli/files.h"
 #include "interp/interp.h"
 #include "tests/case.h"
+#include "tests/failing.h"
 
 #include <criterion/parameterized.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { PANIC_STATUS = 134 };
-
-/* Each of so many first allocations is made to fail. After them, the gap between those that are doubles. */
-enum { ATTEMPTS_FAILED_IN_TURN = 100 };
 
 typedef enum {
     GCC,
@@ -165,29 +163,6 @@ static void expect_marked_end(Arena *arena, const Case *test, const char *name, 
                   panic->column, outcome->err);
 }
 
-/* A number of the allocation report, or 0 if the program ended without one. */
-static unsigned long reported(const Outcome *outcome, const char *label)
-{
-    const char *report = strstr(outcome->err, "nova alloc:");
-    return report ? strtoul(strstr(report, label) + strlen(label), NULL, 10) : 0;
-}
-
-/* With one allocation failing, a program may do anything but leak, crash or offend a sanitizer. */
-static void fail_allocations(Sandbox *box, const char *name, const char *program, unsigned long attempts)
-{
-    for (unsigned long k = 1; k <= attempts;
-         k += k <= ATTEMPTS_FAILED_IN_TURN ? 1 : k - ATTEMPTS_FAILED_IN_TURN) {
-        setenv("NOVA_FAIL_ALLOC_AT", arena_printf(box->arena, "%lu", k), 1);
-        Outcome outcome = RUN_IN(box, ".", "timeout", "--signal=KILL", "20", program);
-        bool has_crashed =
-            outcome.status > 128 && !strstr(outcome.err, "nova panic: ") && !reported(&outcome, "attempts=");
-        bool has_offended = strstr(outcome.err, "SUMMARY: ");
-        cr_assert(!has_crashed && !has_offended && reported(&outcome, "live=") == 0,
-                  "%s, with allocation %lu failing: status %d\n%.2000s", name, k, outcome.status,
-                  outcome.err);
-    }
-}
-
 /* One executable serves for the plain run and for all those in which an allocation fails. */
 static void run_sanitized(Sandbox *box, Case *test, const char *name)
 {
@@ -198,16 +173,12 @@ static void run_sanitized(Sandbox *box, Case *test, const char *name)
     cr_assert(built.status == 0, "%s: %.2000s", name, built.err);
 
     /* A case may ask for more memory than there is, and must then get an `Err`. */
-    const char *options = "allocator_may_return_null=1:detect_stack_use_after_return=1";
-    setenv("ASAN_OPTIONS", options, 1);
+    setenv("ASAN_OPTIONS", "allocator_may_return_null=1:detect_stack_use_after_return=1", 1);
     setenv("NOVA_ALLOC_REPORT", "1", 1);
     Outcome outcome = RUN_IN(box, ".", program);
     expect_marked_end(box->arena, test, name, &outcome);
-    cr_assert(reported(&outcome, "live=") == 0, "%s: %.2000s", name, outcome.err);
-
-    /* The count of live blocks shows a leak sooner than a search of memory does. */
-    setenv("ASAN_OPTIONS", arena_printf(box->arena, "%s:detect_leaks=0", options), 1);
-    fail_allocations(box, name, program, reported(&outcome, "attempts="));
+    cr_assert(allocation_count(&outcome, "live=") == 0, "%s: %.2000s", name, outcome.err);
+    fail_allocations(box, ".", name, WORDS(program), allocation_count(&outcome, "attempts="));
 }
 
 ParameterizedTestParameters(cases, run)
