@@ -3,6 +3,7 @@
 #include "tests/case.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define LEDGER "tests/cases/unproved.txt"
@@ -134,7 +135,7 @@ Test(proofs, mostly_hold)
     Sandbox box = sandbox_open();
     Tally tally = tally_proofs(&box, "tests/cases/proofs/");
     cr_assert(tally.marked > 0);
-    cr_log_warn("%u of %u marked lines are proved", tally.held, tally.marked);
+    fprintf(stderr, "%u of %u marked lines are proved\n", tally.held, tally.marked);
     cr_expect(100 * tally.held >= LEAST_PERCENT_PROVED * tally.marked, "fewer than %d%% hold",
               LEAST_PERCENT_PROVED);
     sandbox_close(&box);
