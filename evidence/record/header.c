@@ -77,23 +77,6 @@ PassSet header_passes_off(const char *evidence)
     return off;
 }
 
-/* Undoes `record_write_cell`. A cell that it did not write gives a name that the gate then refuses. */
-static const char *read_cell(Arena *arena, const char *cell)
-{
-    Text name = {.arena = arena};
-    while (*cell && *cell != '\n') {
-        char byte = *cell++;
-        if (byte == '\\' && cell[0] == 'x' && strspn(cell + 1, "0123456789abcdef") >= 2) {
-            byte = (char)strtoul((const char[]){cell[1], cell[2], '\0'}, NULL, 16);
-            cell += 3;
-        } else if (byte == '\\' && cell[0] == '\\') {
-            cell++;
-        }
-        text_append(&name, &byte, 1);
-    }
-    return text_string(&name);
-}
-
 void header_adopt_names(Arena *arena, const Sources *sources, const char *evidence)
 {
     /* By digest: where to look next, since several files may have the same bytes. */
@@ -104,7 +87,10 @@ void header_adopt_names(Arena *arena, const Sources *sources, const char *eviden
         const char *rest = map_get(&rests, key, strlen(key));
         const char *line = strstr(rest ? rest : evidence, key);
         if (line) {
-            (*source)->name = read_cell(arena, line + strlen(key));
+            const char *cell = line + strlen(key);
+            char *name = arena_string(arena, cell, strcspn(cell, "\t\n"));
+            record_read_cell(name);
+            (*source)->name = name;
             map_put(&rests, key, strlen(key), line + 1);
         }
     }

@@ -7,6 +7,7 @@
 #define NOVA_VERSION "0.1.0"
 #define EVIDENCE_MAGIC "# nova-evidence"
 #define EVIDENCE_FORMAT "1"
+#define LIBRARY_MARK "library"
 
 /* Ends with the row of column names. */
 void header_write(Text *out, const MirProgram *program, const Rules *rules, PassSet off);

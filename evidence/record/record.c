@@ -3,7 +3,9 @@
 
 #include "evidence/record/reason.h"
 
+#include <ctype.h>
 #include <sha2.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistr.h>
 
@@ -37,6 +39,12 @@ const char *record_site_id(Map *ordinals, const MirProgram *program, const Recor
     char digest[SHA256_DIGEST_STRING_LENGTH];
     SHA256Data((const uint8_t *)key.bytes, key.size, digest);
     return arena_string(ordinals->arena, digest, SITE_ID_DIGITS);
+}
+
+size_t site_id_parent(const char *id)
+{
+    const char *last = strrchr(id, '-');
+    return last ? (size_t)(last - id) : strlen(id);
 }
 
 Pass record_pass(const MirProgram *program, const Record *record)
@@ -108,4 +116,21 @@ void record_write(Text *out, Arena *scratch, const Subject *subject, const Recor
     text_add(out, "\t");
     witness_print(out, record->witness);
     text_add(out, "\n");
+}
+
+void record_read_cell(char *cell)
+{
+    char *out = cell;
+    while (*cell) {
+        char byte = *cell++;
+        if (byte == '\\' && cell[0] == 'x' && isxdigit((unsigned char)cell[1]) &&
+            isxdigit((unsigned char)cell[2])) {
+            byte = (char)strtoul((const char[]){cell[1], cell[2], '\0'}, NULL, 16);
+            cell += 3;
+        } else if (byte == '\\' && cell[0] == '\\') {
+            cell++;
+        }
+        *out++ = byte;
+    }
+    *out = '\0';
 }

@@ -39,6 +39,9 @@ typedef struct {
  * in order. */
 const char *record_site_id(Map *ordinals, const MirProgram *program, const Record *record);
 
+/* The size of an id without its last part. */
+size_t site_id_parent(const char *id);
+
 /* Of the site, or the pass that defines the lemma. */
 Pass record_pass(const MirProgram *program, const Record *record);
 
@@ -53,3 +56,6 @@ void record_write(Text *out, Arena *scratch, const Subject *subject, const Recor
 
 /* A backslash escapes itself, control characters, and bytes that are not UTF-8. */
 void record_write_cell(Text *out, const char *text);
+
+/* Undoes `record_write_cell`, in place. */
+void record_read_cell(char *cell);
