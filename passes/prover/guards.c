@@ -66,8 +66,7 @@ Step *prover_prove_given(Prover *prover, FunctionId function, ValueId point, con
     while (!proof) {
         Query query = query_at(prover, function, point);
         query.guard_place = place;
-        prover->budget = STEPS_PER_GUARD;
-        proof = search_query(&query, &weakened);
+        proof = search_within_allowance(&query, &weakened, STEPS_PER_GUARD);
         if (!proof && (!query.guard.count || weakened.premise_count == STATEMENT_MAX_PREMISES))
             return NULL;
         if (!proof)

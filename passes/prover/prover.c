@@ -1,6 +1,9 @@
 /* Sets the prover up, gives each check its budget, and says what is known where one cannot be proved. */
 #include "passes/prover/query.h"
 
+/* A few hard goals get many steps each, but a function full of them takes time in proportion to its size. */
+enum { MOST_STEPS = 40000, LEAST_STEPS = 300, STEPS_PER_FUNCTION = 150000, STEPS_PER_INSTRUCTION = 20 };
+
 enum { MEMBERS_PER_INSTRUCTION = 16, MAX_KNOWN_SHOWN = 3, MAX_KNOWN_SCANNED = 64 };
 
 Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rules, const CallGraph *calls,
@@ -14,11 +17,14 @@ Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rule
                        .program = program,
                        .calls = calls,
                        .knowledge = ARENA_ARRAY(own, Knowledge *, program->functions.count),
+                       .allowances = ARENA_ARRAY(own, int64_t, program->functions.count),
                        .families = family_index_create(own, program, calls, graphs),
                        .family_allowance = FAMILY_MAX_MEMBERS,
                        .hopeless = {.arena = own}};
     EACH_FUNCTION (id, program) {
         prover->knowledge[id.n] = knowledge_create(own, rules, graphs[id.n]);
+        prover->allowances[id.n] =
+            STEPS_PER_FUNCTION + (int64_t)STEPS_PER_INSTRUCTION * mir_function(program, id)->insts.count;
         prover->family_allowance += (int64_t)MEMBERS_PER_INSTRUCTION * mir_function(program, id)->insts.count;
     }
     LIST_EACH (id, &calls->callees_first) {
@@ -26,6 +32,24 @@ Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rule
         relate_lengths_to_parameters(prover, *id);
     }
     return prover;
+}
+
+Step *search_within_allowance(Query *query, const Statement *goal, int64_t most_steps)
+{
+    Prover *prover = query->prover;
+    int64_t *allowance = &prover->allowances[query->knowledge->function->id.n];
+    const int64_t share = *allowance / 4 < most_steps ? *allowance / 4 : most_steps;
+    const int64_t granted = prover->budget = share > LEAST_STEPS ? share : LEAST_STEPS;
+    Step *proof = search_query(query, goal);
+    *allowance -= granted - prover->budget;
+    return proof;
+}
+
+static Step *prove(Prover *prover, FunctionId function, ValueId point, const Statement *goal)
+{
+    Query query = query_at(prover, function, point);
+    query.may_abduce = true;
+    return search_within_allowance(&query, goal, MOST_STEPS);
 }
 
 static bool is_worth_showing(const Query *query, const Known *known, const Facts *shown)
@@ -66,8 +90,7 @@ static void add_known_facts(const Query *query, Poly goal, Step *witness)
 Step *prover_prove(Prover *prover, FunctionId function, ValueId point, const Statement *goal)
 {
     arena_clear(prover->scratch);
-    prover->budget = STEPS_PER_DEMAND;
-    return search_prove(prover, function, point, goal);
+    return prove(prover, function, point, goal);
 }
 
 Step *prover_attempt(Prover *prover, FunctionId function, ValueId check)
@@ -79,8 +102,7 @@ Step *prover_attempt(Prover *prover, FunctionId function, ValueId check)
     Step *witness = step_create(prover->arena, (Step){.kind = STEP_PROVED});
     for (uint32_t i = 0; i < demands.count; i++) {
         const Statement goal = claim_of(query.arena, code, check, &demands.items[i]);
-        prover->budget = STEPS_PER_DEMAND;
-        Step *proof = search_prove(prover, function, check, &goal);
+        Step *proof = prove(prover, function, check, &goal);
         if (!proof) {
             *witness = (Step){.kind = prover->budget > 0 ? STEP_UNPROVED : STEP_EXHAUSTED, .index = i};
             add_known_facts(&query, knowledge_expand(query.arena, query.knowledge, goal.conclusion), witness);

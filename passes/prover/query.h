@@ -18,7 +18,8 @@ struct Prover {
     FamilyIndex *families;
     int64_t family_allowance; /* members left to visit, for the whole program */
 
-    int64_t budget; /* steps left for the goal in hand */
+    int64_t budget;      /* steps left for the goal in hand */
+    int64_t *allowances; /* by FunctionId: steps left for its goals, beyond the least that each gets */
     uint64_t gatherings;
 
     LIST(Lemma *) lemmas;  /* by serial number: those proved, and those being proved */
@@ -36,8 +37,6 @@ typedef struct {
 } Frame;
 
 enum { MAX_FRAMES = 32 };
-
-enum { STEPS_PER_DEMAND = 40000 };
 
 /* One attempt to reach a contradiction at one point. */
 typedef struct {
@@ -69,6 +68,10 @@ typedef struct {
     BlockId hidden;        /* the last block with a fact that matters and holds on some paths only */
 } Gathered;
 
+/* prover.c: gives the query's goal at most so many steps, and takes what it uses from its function's
+ * allowance. */
+Step *search_within_allowance(Query *query, const Statement *goal, int64_t most_steps);
+
 /* query.c */
 Query query_at(Prover *prover, FunctionId function, ValueId point);
 void query_assume(Query *query, Fact *assumption);
@@ -85,7 +88,6 @@ Gathered gather(Query *query, FrameSet watched);
 bool add_products(System *system);
 
 /* search.c: null if no proof was found. */
-Step *search_prove(Prover *prover, FunctionId function, ValueId point, const Statement *goal);
 
 Step *search_query(Query *query, const Statement *goal);
 

@@ -153,10 +153,3 @@ Step *search_query(Query *query, const Statement *goal)
     const Fact *contradiction = refute(query);
     return contradiction ? emit_refutation(query, contradiction) : NULL;
 }
-
-Step *search_prove(Prover *prover, FunctionId function, ValueId point, const Statement *goal)
-{
-    Query query = query_at(prover, function, point);
-    query.may_abduce = true;
-    return search_query(&query, goal);
-}

@@ -4,24 +4,53 @@
 
 #include <string.h>
 
-enum { MAX_ROWS = 96, INEXACT_PENALTY = 64 };
+enum { MAX_ROWS = 96, MAX_DERIVED_TERMS = 10, INEXACT_PENALTY = 64 };
+
+static uint64_t hash_monomial(Monomial monomial)
+{
+    const uint64_t mixed = monomial_key(monomial) * 0x9e3779b97f4a7c15U;
+    return mixed ^ mixed >> 37;
+}
 
 static uint64_t hash_terms(Poly e)
 {
     uint64_t hash = 0;
-    for (uint32_t i = 0; i < e.count; i++) {
-        const uint64_t mixed = monomial_key(e.terms[i].of) * 0x9e3779b97f4a7c15U;
-        hash += (uint64_t)e.terms[i].times * (mixed ^ mixed >> 29);
-    }
+    for (uint32_t i = 0; i < e.count; i++)
+        hash += (uint64_t)e.terms[i].times * hash_monomial(e.terms[i].of);
     return hash;
+}
+
+/* Where the monomial is in the index, or would go. */
+static size_t index_place(const System *system, Monomial monomial)
+{
+    size_t place = hash_monomial(monomial) >> 56;
+    while (system->index[place] &&
+           monomial_key(system->ranges.items[system->index[place] - 1].of) != monomial_key(monomial))
+        place = (place + 1) % SYSTEM_INDEX_SIZE;
+    return place;
 }
 
 static Range *find_range(const System *system, Monomial monomial)
 {
-    LIST_EACH (range, &system->ranges)
-        if (monomial_key(range->of) == monomial_key(monomial))
-            return range;
-    return NULL;
+    const uint8_t entry = system->index[index_place(system, monomial)];
+    return entry ? &system->ranges.items[entry - 1] : NULL;
+}
+
+/* Gives each variable a range. Returns a bit for each, or 0 if there are too many. */
+static uint64_t enter_variables(System *system, Poly e)
+{
+    uint64_t variables = 0;
+    for (uint32_t i = 0; i < e.count; i++) {
+        uint8_t *entry = &system->index[index_place(system, e.terms[i].of)];
+        if (!*entry && system->ranges.count == SYSTEM_MAX_VARIABLES)
+            return 0;
+        if (!*entry) {
+            LIST_PUSH(system->arena, &system->ranges, (Range){.of = e.terms[i].of});
+            *entry = (uint8_t)system->ranges.count;
+        }
+        variables |= (uint64_t)1 << *entry % 64;
+    }
+    return variables;
 }
 
 const Range *system_range(const System *system, Monomial monomial)
@@ -101,9 +130,13 @@ const Fact *system_conflict(const System *system, const Fact *fact)
                : NULL;
 }
 
-static bool add_row(System *system, const Fact *fact)
+static bool add_row(System *system, const Fact *fact, Lineage lineage)
 {
     Inequality *row = find_row(system, fact->form, 1);
+    /* A row that stands for another must not be pruned where that one would not be. */
+    if (row)
+        row->lineage = lineage =
+            (Lineage){lineage.rows & row->lineage.rows, lineage.variables | row->lineage.variables};
     if (row ? row->fact->form.constant >= fact->form.constant : system->rows.count >= MAX_ROWS)
         return false;
     if (!row) {
@@ -111,13 +144,15 @@ static bool add_row(System *system, const Fact *fact)
         row = &LIST_LAST(&system->rows);
     }
     row->fact = fact;
+    row->lineage = lineage;
     Inequality *opposite = find_row(system, fact->form, -1);
     if (opposite && opposite->fact->form.constant + fact->form.constant == 0)
         row->is_equation = opposite->is_equation = true;
     return true;
 }
 
-static void add_inequality(System *system, const Fact *fact)
+/* A gathered row has no lineage yet. */
+static void add_inequality(System *system, const Fact *fact, Lineage lineage)
 {
     if (!fact || system->contradiction)
         return;
@@ -130,13 +165,16 @@ static void add_inequality(System *system, const Fact *fact)
     if (system->contradiction || !fact->form.count)
         return;
 
-    for (uint32_t i = 0; i < fact->form.count; i++)
-        if (!find_range(system, fact->form.terms[i].of))
-            LIST_PUSH(system->arena, &system->ranges, (Range){.of = fact->form.terms[i].of});
+    const uint64_t variables = enter_variables(system, fact->form);
+    if (!variables)
+        return;
+    if (!lineage.variables && fact->form.count > 1)
+        lineage =
+            (Lineage){system->gathered_rows < 64 ? (uint64_t)1 << system->gathered_rows++ : 0, variables};
     if (fact->form.count == 1) {
         Range *range = find_range(system, fact->form.terms[0].of);
         *(fact->form.terms[0].times > 0 ? &range->upper : &range->lower) = fact;
-    } else if (!add_row(system, fact)) {
+    } else if (!add_row(system, fact, lineage)) {
         return;
     }
     if (fact->rests_on & system->watched)
@@ -145,9 +183,9 @@ static void add_inequality(System *system, const Fact *fact)
 
 void system_add(System *system, const Fact *fact)
 {
-    add_inequality(system, fact);
+    add_inequality(system, fact, (Lineage){0});
     if (fact && fact->is_equation)
-        add_inequality(system, fact_sum(system->arena, &(Part){.times = -1, .fact = fact}, 1));
+        add_inequality(system, fact_sum(system->arena, &(Part){.times = -1, .fact = fact}, 1), (Lineage){0});
 }
 
 void system_propagate(System *system)
@@ -156,7 +194,7 @@ void system_propagate(System *system)
     for (uint32_t i = system->rows.count; i-- > 0;) {
         const Fact *fact = system->rows.items[i].fact;
         for (uint32_t term = 0; term < fact->form.count; term++)
-            add_inequality(system, substitute_bounds(system, fact, term));
+            add_inequality(system, substitute_bounds(system, fact, term), (Lineage){0});
     }
 }
 
@@ -213,52 +251,63 @@ static const Range *choose_variable(const System *system, Ranking ranking, const
     return best;
 }
 
-static void cancel(System *system, Monomial monomial, const Fact *upper, const Fact *lower)
+/* By Imbert's theorem, a sum of more rows than it has lost variables, plus one, follows from the other sums.
+ * One more row is let through, since rounding and the ranges are outside that argument. */
+static void cancel(System *system, Monomial monomial, const Inequality *upper, const Inequality *lower)
 {
-    const Wide above = poly_coefficient(upper->form, monomial);
-    const Wide below = -poly_coefficient(lower->form, monomial);
+    Wide above = poly_coefficient(upper->fact->form, monomial);
+    Wide below = -poly_coefficient(lower->fact->form, monomial);
     const Wide common = wide_gcd(above, below);
-    if (common == 1)
-        add_inequality(system, fact_add(system->arena, below, upper, above, lower));
+    if (common > 1) {
+        above /= common;
+        below /= common;
+    }
+    const Lineage lineage = {upper->lineage.rows | lower->lineage.rows,
+                             upper->lineage.variables | lower->lineage.variables};
+    const int most_terms = __builtin_popcountll(lineage.variables) + 2 - __builtin_popcountll(lineage.rows);
+    const Fact *sum = fact_add(system->arena, below, upper->fact, above, lower->fact);
+    if (sum && (sum->form.count <= 1 ||
+                ((int)sum->form.count <= most_terms && sum->form.count <= MAX_DERIVED_TERMS)))
+        add_inequality(system, sum, lineage);
     else
-        add_inequality(system, fact_add(system->arena, below / common, upper, above / common, lower));
+        --*system->budget;
 }
 
 static void eliminate(System *system, Range range)
 {
-    Facts sides[2] = {0};
-    const Fact *definition[2] = {NULL, NULL};
+    LIST(Inequality) sides[2] = {0};
+    Inequality definition[2] = {0};
     uint32_t kept = 0;
     LIST_EACH (row, &system->rows) {
         const Wide times = poly_coefficient(row->fact->form, range.of);
-        const Fact *other = definition[times < 0];
+        const Fact *other = definition[times < 0].fact;
         if (!times)
             system->rows.items[kept++] = *row;
-        else if (row->is_equation && magnitude(times) == 1 && !definition[times > 0] &&
+        else if (row->is_equation && magnitude(times) == 1 && !definition[times > 0].fact &&
                  (!other || same_terms(other->form, row->fact->form, -1)))
-            definition[times > 0] = row->fact;
+            definition[times > 0] = *row;
         else
-            LIST_PUSH(system->arena, &sides[times > 0], row->fact);
+            LIST_PUSH(system->arena, &sides[times > 0], *row);
     }
     system->rows.count = kept;
     if (range.lower)
-        LIST_PUSH(system->arena, &sides[0], range.lower);
+        LIST_PUSH(system->arena, &sides[0], (Inequality){.fact = range.lower});
     if (range.upper)
-        LIST_PUSH(system->arena, &sides[1], range.upper);
+        LIST_PUSH(system->arena, &sides[1], (Inequality){.fact = range.upper});
 
     /* With an equation it is enough to substitute. */
-    if (definition[0] && definition[1]) {
+    if (definition[0].fact && definition[1].fact) {
         LIST_EACH (upper, &sides[1])
-            cancel(system, range.of, *upper, definition[0]);
+            cancel(system, range.of, upper, &definition[0]);
         LIST_EACH (lower, &sides[0])
-            cancel(system, range.of, definition[1], *lower);
+            cancel(system, range.of, &definition[1], lower);
         return;
     }
     LIST_EACH (upper, &sides[1])
         LIST_EACH (lower, &sides[0])
-            if ((*upper != range.upper || *lower != range.lower) && !system->contradiction &&
+            if ((upper->fact != range.upper || lower->fact != range.lower) && !system->contradiction &&
                 *system->budget > 0)
-                cancel(system, range.of, *upper, *lower);
+                cancel(system, range.of, upper, lower);
 }
 
 void system_eliminate(System *system, Ranking ranking, const void *context)

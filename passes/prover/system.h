@@ -9,18 +9,28 @@ typedef struct {
     const Fact *lower, *upper;
 } Range;
 
+/* The gathered rows that a row is a sum of, and all their variables: a bit for each of the first 64. */
+typedef struct {
+    uint64_t rows, variables;
+} Lineage;
+
+enum { SYSTEM_MAX_VARIABLES = 100, SYSTEM_INDEX_SIZE = 256 };
+
 /* A fact of several variables. */
 typedef struct {
     const Fact *fact;
     uint64_t hash;    /* of its terms; the opposite terms have the negated hash */
     bool is_equation; /* its opposite is a row too */
+    Lineage lineage;
 } Inequality;
 
 typedef struct {
     Arena *arena;
     int64_t *budget;
     LIST(Range) ranges;
+    uint8_t index[SYSTEM_INDEX_SIZE]; /* a hash table of places in `ranges`, counted from 1 */
     LIST(Inequality) rows;
+    uint32_t gathered_rows;
     const Fact *contradiction; /* once this is found, nothing more changes */
 
     FrameSet watched;
