@@ -56,7 +56,7 @@ clean:
 	rm -rf $(BUILD)
 
 # The workloads' C twins are inputs of the benchmark, and keep their own style.
-LINTED := $(sort $(shell find $(wildcard $(FOLDERS) runtime perf tests) -name '*.[ch]' -not -path 'perf/*/*'))
+LINTED := $(sort $(shell find $(wildcard $(FOLDERS) runtime perf tests examples) -name '*.[ch]' -not -path 'perf/*/*'))
 
 lint:
 	clang-format --dry-run --Werror $(LINTED)
@@ -65,13 +65,13 @@ lint:
 	    $(patsubst %.c,$(BUILD)/lint/%.passed,$(filter %.c,$(LINTED)))
 
 # gcc finds some faults only while it optimises.
-$(BUILD)/lint/%.passed: %.c $(filter %.h,$(LINTED)) .clang-tidy
+$(BUILD)/lint/%.passed: %.c .clang-tidy
 	@mkdir -p $(@D)
 	@echo 'lint $<'
-	@gcc $(LANGUAGE) $(WARNINGS) -Werror -O2 -S -o /dev/null $<
+	@gcc $(LANGUAGE) $(WARNINGS) -Werror -O2 -S -o /dev/null -MMD -MP -MT $@ -MF $(@:.passed=.d) $<
 	@clang $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $<
 	@clang-tidy --quiet $< -- $(LANGUAGE) -fno-caret-diagnostics
 	@touch $@
 
 -include perf/bench.mk
--include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(patsubst %.c,$(BUILD)/lint/%.d,$(filter %.c,$(LINTED)))

@@ -157,6 +157,46 @@ Test(cli, run_passes_on_arguments_c_files_flags_and_the_status)
     sandbox_close(&box);
 }
 
+/* A sandbox with a Nova library that calls C, and a C program that calls it. The header has the name of one
+ * of the runtime's. */
+static Sandbox open_with_library(void)
+{
+    Sandbox box = sandbox_open();
+    sandbox_write(&box, "src/vector.h", "struct vector { int x; };\n");
+    sandbox_write(&box, "src/lib.nova",
+                  "@header(\"vector.h\") extern \"C\" { struct vector { x: i32; } }\n"
+                  "extern \"C\" { fn base() -> i32; }\n"
+                  "/// Safety: `v` is valid.\n"
+                  "@export unsafe fn total(v: *vector) -> i32 => Ptr.toBorrow(v).x + base();\n");
+    sandbox_write(&box, "base.c", "int base(void) { return 40; }\n");
+    sandbox_write(&box, "src/host.c",
+                  "#include \"nova_exports.h\"\nint main(void) { return total(&(struct vector){2}); }\n");
+    return box;
+}
+
+Test(cli, a_c_file_may_supply_main)
+{
+    Sandbox box = open_with_library();
+    EXPECT_STATUS(NOVA(&box, "run", "src/lib.nova", "base.c", "src/host.c", "--evidence=e"), 42);
+    EXPECT_STATUS(NOVA(&box, "verify", "src/lib.nova", "--evidence=e"), 0);
+    EXPECT_CONTAINS(EXPECT_STATUS(NOVA(&box, "build", "src/lib.nova"), 1).err, "error[N0300]");
+    sandbox_close(&box);
+}
+
+Test(cli, an_object_joins_the_c_files_and_comes_with_its_header)
+{
+    Sandbox box = open_with_library();
+    expect_complaint(NOVA(&box, "build", "src/lib.nova", "--ld=ld"), 2, "'--ld' is for '--emit obj'");
+    expect_complaint(NOVA(&box, "build", "src/lib.nova", "--emit=obj", "--ld=no-such-ld"), 1,
+                     "linker 'no-such-ld'");
+    EXPECT_TEXT(sandbox_list(&box, "."), "base.c src");
+    EXPECT_STATUS(NOVA(&box, "build", "src/lib.nova", "base.c", "--emit=obj"), 0);
+    EXPECT_TEXT(sandbox_list(&box, "."), "base.c lib.o lib.o.evidence.tsv nova_exports.h src");
+    EXPECT_STATUS(RUN(&box, "cc", "-I.", "-Isrc", "src/host.c", "lib.o"), 0);
+    EXPECT_STATUS(RUN(&box, "./a.out"), 42);
+    sandbox_close(&box);
+}
+
 Test(cli, odd_paths_reach_the_panic_and_the_evidence)
 {
     Sandbox box = sandbox_open();
