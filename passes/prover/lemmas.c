@@ -29,6 +29,19 @@ static bool would_run_away(const Prover *prover, FunctionId function, const Step
     return prover->pending.count == MAX_PENDING;
 }
 
+/* A guess that wants a value to be huge, or mixes a huge factor with other terms, has come from the range of
+ * a type and not from the program. */
+static bool is_far_fetched(Poly guess)
+{
+    bool is_steep = false;
+    bool has_product = false;
+    for (uint32_t i = 0; i < guess.count; i++) {
+        is_steep |= guess.terms[i].times > INT32_MAX || guess.terms[i].times < INT32_MIN;
+        has_product |= guess.terms[i].of.second.code != 0;
+    }
+    return guess.constant > INT32_MAX || (is_steep && (has_product || guess.count > 2));
+}
+
 static void file_under_atoms(Knowledge *knowledge, Known *known, bool add)
 {
     POLY_EACH_ATOM (atom, known->form.conclusion) {
@@ -125,6 +138,8 @@ static bool pay_debts(Prover *prover, Lemma *lemma, bool may_abduce)
 
 bool lemma_try(Prover *prover, FunctionId function, Step lemma, bool may_abduce)
 {
+    if (may_abduce && is_far_fetched(lemma.statement->conclusion))
+        return false;
     Text key = {.arena = prover->scratch};
     text_printf(&key, "%u", function.n);
     witness_print(&key, &lemma);
