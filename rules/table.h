@@ -17,6 +17,14 @@ typedef struct {
     const char *error; /* the first */
 } TableReader;
 
+/* The row of headings and those below it. */
+Rows table_split(Arena *arena, const RuleFile *file);
+bool table_has_headings(TableReader *reader, const RuleFile *file, const Rows *rows);
+
+/* The cells alone, with nothing of how the files were saved. */
+void table_write_row(Text *out, const Row *row);
+void table_write_all(Text *out, const RuleFiles *files);
+
 /* Reads the schema, which must also meet its own rows. */
 bool table_reader_init(TableReader *reader, Arena *arena, const RuleFile *schema);
 

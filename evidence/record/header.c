@@ -3,6 +3,7 @@
 
 #include "evidence/record/record.h"
 #include "mir/print.h"
+#include "rules/table.h"
 
 #include <sha2.h>
 #include <stdlib.h>
@@ -53,8 +54,7 @@ void header_write(Text *out, const MirProgram *program, const Rules *rules, Pass
     write_sources(out, scratch, program->sources);
 
     Text tables = {.arena = scratch};
-    LIST_EACH (file, &rules->files)
-        text_printf(&tables, "%s %zu\n%s", file->name, strlen(file->text), file->text);
+    table_write_all(&tables, &rules->files);
     Text mir = {.arena = scratch};
     mir_print(&mir, program);
     text_printf(out, "\n# rules\t%s\n# mir\t%s\n", digest_of(tables.bytes, tables.size).hex,
