@@ -118,6 +118,7 @@ typedef struct {
     LIST(const MirStatic *) statics;
     FunctionId main; /* or none */
     MirInterface interface;
+    LIST(Span) unsafe_code; /* the `unsafe` blocks and functions of its sources */
 } MirProgram;
 
 #define ENTRY_BLOCK ((BlockId){1})

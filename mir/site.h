@@ -95,6 +95,7 @@ typedef struct {
     SiteKind kind;
     const char *expression;  /* as written, such as `xs[i + 1]` */
     const char *inline_path; /* the inlined functions that it came through, as `outer/inner`; or null */
+    const char *origin;      /* the one of them in whose source its position lies; or null */
     const char *subject;     /* of an allocation or construction: the source's name for the type */
 
     /* A check's operands as the source has them, such as `i + 1` and `xs.length`; null where it has none. */

@@ -120,6 +120,17 @@ static void write_record(const Workshop *w, Text *evidence, Map *ordinals, Recor
     arena_clear(w->scratch);
 }
 
+static uint32_t count_records(const Workshop *w)
+{
+    uint32_t count = 0;
+    EACH_FUNCTION (id, w->subject.program) {
+        count += w->subject.lemmas[id.n].count;
+        EACH_VALUE (value, mir_function(w->subject.program, id))
+            count += w->records[id.n][value.n].witness != NULL;
+    }
+    return count;
+}
+
 static void write_records(const Workshop *w, Text *evidence)
 {
     Map ordinals = {.arena = w->arena};
@@ -158,7 +169,7 @@ void passes_run(Text *evidence, const MirProgram *program, const Rules *rules, P
     if (w.prover)
         finish_prover(&w);
 
-    header_write(evidence, program, rules, off);
+    header_write(evidence, program, rules, off, count_records(&w));
     write_records(&w, evidence);
     arena_destroy(w.scratch);
     arena_destroy(arena);

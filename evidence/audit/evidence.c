@@ -33,7 +33,7 @@ typedef struct {
     uint32_t cell_count;
     uint32_t promised; /* records */
     bool has_promise;
-    Map library; /* the names of its sources */
+    Map source_names;
     LIST(Annotation) annotations;
     const char *error;
 } Reader;
@@ -133,10 +133,9 @@ static void read_options(Reader *r)
 
 static void read_source(Reader *r)
 {
-    const StoredSource source = {r->cells[1], r->cells[2], strcmp(r->cells[3], LIBRARY_MARK) == 0};
+    const StoredSource source = {r->cells[1], r->cells[2]};
     LIST_PUSH(r->arena, &r->evidence->sources, source);
-    if (source.is_library)
-        map_put(&r->library, source.name, strlen(source.name), source.name);
+    map_put(&r->source_names, source.name, strlen(source.name), source.name);
 }
 
 /* A key that is not known is from another version of the compiler, and is passed over. */
@@ -210,7 +209,7 @@ static bool read_record(Reader *r)
                            .is_lemma = strcmp(r->cells[COLUMN_KIND], LEMMA_KIND) == 0,
                            .is_check = strcmp(pass, pass_infos[PASS_BOUNDS].text) == 0 ||
                                        strcmp(pass, pass_infos[PASS_OVERFLOW].text) == 0,
-                           .is_library = map_get(&r->library, file, strlen(file))};
+                           .is_library = !map_get(&r->source_names, file, strlen(file))};
     memcpy((void *)record.cells, (const void *)r->cells, sizeof record.cells);
     record.strength = strength_of(&record);
     if (!read_number(r, COLUMN_LINE, &record.line) || !read_number(r, COLUMN_COLUMN, &record.column))
@@ -280,7 +279,7 @@ static bool apply_annotations(Reader *r)
 
 const Evidence *evidence_parse(Arena *arena, const char *path, char *bytes, size_t size, const char **error)
 {
-    Reader r = {.arena = arena, .evidence = ARENA_NEW(arena, Evidence), .library = {.arena = arena}};
+    Reader r = {.arena = arena, .evidence = ARENA_NEW(arena, Evidence), .source_names = {.arena = arena}};
     r.evidence->path = path;
     r.rest = bytes;
     const bool is_read =

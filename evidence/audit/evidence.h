@@ -6,12 +6,11 @@
 
 typedef struct {
     const char *digest, *name;
-    bool is_library; /* embedded in the compiler */
 } StoredSource;
 
 /* What the proofs take on trust in the program itself. */
 typedef struct {
-    const char *kind; /* `unsafe` or `foreign` */
+    const char *kind; /* `unsafe`, `foreign` (a call of C) or `export` (C may call it) */
     const char *file;
     uint32_t line, column;
     const char *what; /* the code on one line, or the C function's name */
@@ -25,8 +24,8 @@ typedef struct {
     uint32_t loop_depth; /* of the loops around it in its function, after inlining */
     uint32_t strength;   /* 0 without a rule; among the decisions of one kind, more is better */
     bool is_lemma;
-    bool is_check; /* of the bounds or the overflow pass */
-    bool is_library;
+    bool is_check;   /* of the bounds or the overflow pass */
+    bool is_library; /* its file is embedded in the compiler, and is not among the sources */
 } StoredRecord;
 
 /* One expression of the source, with a record for each instance and each inlined copy. */

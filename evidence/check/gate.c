@@ -25,6 +25,8 @@ typedef struct {
     Checker checker;
     LIST(Line) lines; /* by line number */
     Map ordinals;
+    uint32_t promised;               /* how many records the header says there are */
+    uint32_t first_record;           /* its line */
     const char *cells[COLUMN_COUNT]; /* of the current line */
 } Gate;
 
@@ -92,6 +94,7 @@ static bool refuse_header_line(Checker *c, const char *wanted)
         {"# source", REFUSE_STALE, "the evidence is about other sources, or one was edited since"},
         {"# rules", REFUSE_STALE, "the evidence is about other rules, or more sources"},
         {"# mir", REFUSE_STALE, "the evidence is about another program"},
+        {"# ", REFUSE_BYTES, "the header does not say here what the program gives"},
     };
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (strncmp(wanted, causes[i].key, strlen(causes[i].key)) == 0)
@@ -103,7 +106,7 @@ static bool check_header(Gate *g)
 {
     Checker *c = &g->checker;
     Text header = {.arena = c->scratch};
-    header_write(&header, c->subject.program, c->subject.rules, c->off);
+    header_write(&header, c->subject.program, c->subject.rules, c->off, g->promised);
     c->line = 1;
     for (const char *wanted = text_string(&header); *wanted; c->line++) {
         const size_t size = strcspn(wanted, "\n") + 1;
@@ -111,6 +114,7 @@ static bool check_header(Gate *g)
             return refuse_header_line(c, wanted);
         wanted += size;
     }
+    g->first_record = c->line;
     return true;
 }
 
@@ -224,6 +228,8 @@ static bool read_record(Gate *g, Record *record, const Inst *inst)
 {
     Checker *c = &g->checker;
     record->site = record_site_id(&g->ordinals, c->subject.program, record);
+    if (c->line == g->lines.count && c->line - g->first_record < g->promised)
+        return checker_refuse(c, REFUSE_ORDER, "the evidence is cut short: more records belong here");
     if (c->line == g->lines.count || !read_cells(g) || strcmp(g->cells[COLUMN_SITE], record->site) != 0)
         return refuse_missing_record(c, inst);
 
@@ -264,6 +270,14 @@ static bool check_no_record_is_left(Gate *g)
 {
     return g->checker.line == g->lines.count ||
            checker_refuse(&g->checker, REFUSE_ORDER, "the program has no site for this record");
+}
+
+static bool check_count(Gate *g)
+{
+    const uint32_t count = g->lines.count - g->first_record;
+    g->checker.line = g->first_record - 2;
+    return count == g->promised ||
+           checker_refuse(&g->checker, REFUSE_BYTES, "the count should read %u", count);
 }
 
 static bool check_together(Checker *c)
@@ -307,7 +321,8 @@ const Plan *gate_check_observed(Arena *arena, const MirProgram *program, const R
                           .line = 1,
                           .refusal = refusal,
                           .observer = observer},
-              .ordinals = {.arena = arena}};
+              .ordinals = {.arena = arena},
+              .promised = header_record_count(bytes)};
 
     EACH_FUNCTION (id, program)
         plan.verdicts[id.n] = ARENA_ARRAY(arena, Verdict, mir_function(program, id)->insts.count);
@@ -318,7 +333,7 @@ const Plan *gate_check_observed(Arena *arena, const MirProgram *program, const R
     EACH_FUNCTION (id, program)
         holds = holds && check_lemmas(&g, id) && check_sites(&g, mir_function(program, id));
     holds = holds && check_no_record_is_left(&g) && check_together(&g.checker) &&
-            check_lemmas_are_cited(&g.checker);
+            check_lemmas_are_cited(&g.checker) && check_count(&g);
     arena_destroy(g.checker.scratch);
     return holds ? ARENA_COPY(arena, Plan, &plan, 1) : NULL;
 }

@@ -1,6 +1,7 @@
 /* Writes the header, and reads the two things in it that the checker cannot know by itself. */
 #include "evidence/record/header.h"
 
+#include "evidence/record/context.h"
 #include "evidence/record/record.h"
 #include "mir/print.h"
 #include "rules/table.h"
@@ -11,6 +12,7 @@
 
 #define OPTIONS_KEY "\n# options"
 #define SOURCE_KEY "\n# source\t"
+#define RECORDS_KEY "# records\t"
 
 typedef struct {
     char hex[SHA256_DIGEST_STRING_LENGTH];
@@ -44,7 +46,8 @@ static void write_sources(Text *out, Arena *scratch, const Sources *sources)
         text_add(out, *line);
 }
 
-void header_write(Text *out, const MirProgram *program, const Rules *rules, PassSet off)
+void header_write(Text *out, const MirProgram *program, const Rules *rules, PassSet off,
+                  uint32_t record_count)
 {
     Arena *scratch = arena_create();
     text_add(out, EVIDENCE_MAGIC "\t" EVIDENCE_FORMAT "\n# compiler\t" NOVA_VERSION OPTIONS_KEY);
@@ -59,10 +62,18 @@ void header_write(Text *out, const MirProgram *program, const Rules *rules, Pass
     mir_print(&mir, program);
     text_printf(out, "\n# rules\t%s\n# mir\t%s\n", digest_of(tables.bytes, tables.size).hex,
                 digest_of(mir.bytes, mir.size).hex);
+    context_write(out, scratch, program);
+    text_printf(out, RECORDS_KEY "%u\n", record_count);
 
     for (Column column = 0; column < COLUMN_COUNT; column++)
         text_printf(out, "%s%c", column_names[column], column + 1 < COLUMN_COUNT ? '\t' : '\n');
     arena_destroy(scratch);
+}
+
+uint32_t header_record_count(const char *evidence)
+{
+    const char *line = strstr(evidence, "\n" RECORDS_KEY);
+    return line ? (uint32_t)strtoul(line + strlen("\n" RECORDS_KEY), NULL, 10) : 0;
 }
 
 PassSet header_passes_off(const char *evidence)
@@ -88,7 +99,7 @@ void header_adopt_names(Arena *arena, const Sources *sources, const char *eviden
         const char *line = strstr(rest ? rest : evidence, key);
         if (line) {
             const char *cell = line + strlen(key);
-            char *name = arena_string(arena, cell, strcspn(cell, "\t\n"));
+            char *name = arena_string(arena, cell, strcspn(cell, "\n"));
             record_read_cell(name);
             (*source)->name = name;
             map_put(&rests, key, strlen(key), line + 1);

@@ -7,10 +7,13 @@
 #define NOVA_VERSION "0.1.0"
 #define EVIDENCE_MAGIC "# nova-evidence"
 #define EVIDENCE_FORMAT "1"
-#define LIBRARY_MARK "library"
 
 /* Ends with the row of column names. */
-void header_write(Text *out, const MirProgram *program, const Rules *rules, PassSet off);
+void header_write(Text *out, const MirProgram *program, const Rules *rules, PassSet off,
+                  uint32_t record_count);
+
+/* What the evidence says that it is; 0 if it does not say. */
+uint32_t header_record_count(const char *evidence);
 
 /* The passes that the evidence's options line names. */
 PassSet header_passes_off(const char *evidence);

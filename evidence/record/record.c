@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistr.h>
 
-enum { SITE_ID_DIGITS = 16 };
+enum { STEM_DIGITS = 16, COPY_DIGITS = 8 };
 
 #define X(name, text) text,
 const char *const column_names[COLUMN_COUNT] = {RECORD_COLUMNS(X)};
@@ -20,25 +20,71 @@ static const Site *site_of(const MirProgram *program, const Record *record)
     return record->value.n ? mir_inst(mir_function(program, record->function), record->value)->site : NULL;
 }
 
+Span loop_span(const MirFunction *function, BlockId header)
+{
+    return mir_inst(function, mir_block_end(function, header))->span;
+}
+
+static Span record_span(const MirFunction *function, const Record *record)
+{
+    if (record->value.n)
+        return mir_inst(function, record->value)->span;
+    if (record->witness->kind == STEP_ELEMENT)
+        return mir_inst(function, record->witness->value)->span;
+    return record->witness->kind == STEP_INVARIANT ? loop_span(function, record->witness->block)
+                                                   : function->span;
+}
+
+/* `Stack<u8>.push` is `Stack.push`. */
+static void add_generic_name(Text *out, const char *instance)
+{
+    uint32_t depth = 0;
+    for (const char *at = instance; *at; at++) {
+        depth += *at == '<';
+        if (!depth)
+            text_append(out, at, 1);
+        else if (*at == '>' && at[-1] != '-')
+            depth--;
+    }
+}
+
+static uint32_t *counter(Map *counters, const Text *key)
+{
+    uint32_t *count = map_get(counters, key->bytes, key->size);
+    if (!count) {
+        count = ARENA_NEW(counters->arena, uint32_t);
+        map_put(counters, key->bytes, key->size, count);
+    }
+    return count;
+}
+
 const char *record_site_id(Map *ordinals, const MirProgram *program, const Record *record)
 {
+    const MirFunction *function = mir_function(program, record->function);
     const Site *site = site_of(program, record);
     Text key = {.arena = ordinals->arena};
-    text_printf(&key, "%s\t%s\t%s\t%s\t", mir_function(program, record->function)->name,
-                site && site->inline_path ? site->inline_path : "",
-                site ? site_kind_infos[site->kind].text : LEMMA_KIND,
+    add_generic_name(&key, site && site->origin ? site->origin : function->name);
+    text_printf(&key, "\t%s\t%s", site ? site_kind_infos[site->kind].text : LEMMA_KIND,
                 site ? site->expression : step_text(record->witness->kind));
+    char stem[SHA256_DIGEST_STRING_LENGTH];
+    SHA256Data((const uint8_t *)key.bytes, key.size, stem);
+    uint32_t *places = counter(ordinals, &key);
 
-    uint32_t *ordinal = map_get(ordinals, key.bytes, key.size);
-    if (!ordinal) {
-        ordinal = ARENA_NEW(ordinals->arena, uint32_t);
-        map_put(ordinals, key.bytes, key.size, ordinal);
-    }
-    text_printf(&key, "%u", (*ordinal)++);
+    const Span span = record_span(function, record);
+    key.size = 0;
+    text_printf(&key, "%.*s %u %u %s", STEM_DIGITS, stem, span.start, span.end,
+                span.file ? span.file->name : "");
+    uint32_t *place = counter(ordinals, &key);
+    if (!*place)
+        *place = ++*places;
 
-    char digest[SHA256_DIGEST_STRING_LENGTH];
-    SHA256Data((const uint8_t *)key.bytes, key.size, digest);
-    return arena_string(ordinals->arena, digest, SITE_ID_DIGITS);
+    key.size = 0;
+    text_printf(&key, "%.*s\t%u\t%s\t%s\t", STEM_DIGITS, stem, *place, function->name,
+                site && site->inline_path ? site->inline_path : "");
+    text_printf(&key, "%u", (*counter(ordinals, &key))++);
+    char copy[SHA256_DIGEST_STRING_LENGTH];
+    SHA256Data((const uint8_t *)key.bytes, key.size, copy);
+    return arena_printf(ordinals->arena, "%.*s-%u-%.*s", STEM_DIGITS, stem, *place, COPY_DIGITS, copy);
 }
 
 size_t site_id_parent(const char *id)
@@ -56,21 +102,6 @@ Pass record_pass(const MirProgram *program, const Record *record)
 Decision record_decision(const MirProgram *program, const Record *record)
 {
     return record->rule ? record->rule->decision : site_kind_infos[site_of(program, record)->kind].fallback;
-}
-
-Span loop_span(const MirFunction *function, BlockId header)
-{
-    return mir_inst(function, mir_block_end(function, header))->span;
-}
-
-static Span record_span(const MirFunction *function, const Record *record)
-{
-    if (record->value.n)
-        return mir_inst(function, record->value)->span;
-    if (record->witness->kind == STEP_ELEMENT)
-        return mir_inst(function, record->witness->value)->span;
-    return record->witness->kind == STEP_INVARIANT ? loop_span(function, record->witness->block)
-                                                   : function->span;
 }
 
 void record_write_cell(Text *out, const char *text)

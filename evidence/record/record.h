@@ -35,8 +35,9 @@ typedef struct {
     Steps *lemmas; /* by FunctionId: its lemmas' witnesses, in the order in which they are cited */
 } Subject;
 
-/* The first cell, which survives unrelated edits. `ordinals` starts empty, and must see each record once and
- * in order. */
+/* The first cell, `STEM-N-COPY`, which survives unrelated edits. STEM stands for the kind, the expression and
+ * the function in which it is written, and N tells the like expressions there apart. COPY stands for the
+ * instance and the inline path. `ordinals` starts empty, and must see each record once and in order. */
 const char *record_site_id(Map *ordinals, const MirProgram *program, const Record *record);
 
 /* The size of an id without its last part. */

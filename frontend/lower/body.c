@@ -44,13 +44,16 @@ static void assign_parameters(Frame *frame, const Operand *arguments)
 static void inline_call(Lowering *l, const Instance *callee, const Operand *arguments, Outcomes *outcomes)
 {
     const char *outer_path = l->inline_path;
+    const char *outer_origin = l->origin;
     Frame frame = open_frame(l, callee);
     frame.returns = outcomes;
     assign_parameters(&frame, arguments);
     l->inline_path =
         outer_path ? arena_printf(l->program->arena, "%s/%s", outer_path, callee->name) : callee->name;
+    l->origin = callee->name;
     lower_blocks(&frame);
     l->inline_path = outer_path;
+    l->origin = outer_origin;
 }
 
 /* The body takes the position of its call. That of an index method is inside the brackets. */
@@ -63,8 +66,15 @@ static void inline_at_caller(Lowering *l, const Instance *callee, const Operand 
     const Span position = is_index && arguments[1].span.file ? arguments[1].span : builder->span;
     const ValueId first = {builder->function->insts.count};
     inline_call(l, callee, arguments, outcomes);
-    for (ValueId value = first; value.n < builder->function->insts.count; value.n++)
-        mir_edit(builder, value)->span = position;
+    for (ValueId value = first; value.n < builder->function->insts.count; value.n++) {
+        Inst *inst = mir_edit(builder, value);
+        inst->span = position;
+        if (inst->site) {
+            Site *site = ARENA_COPY(l->program->arena, Site, inst->site, 1);
+            site->origin = l->origin;
+            inst->site = site;
+        }
+    }
 }
 
 static void lower_direct_call(Lowering *l, Instance *callee, Arguments arguments, Outcomes *outcomes)

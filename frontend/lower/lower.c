@@ -71,6 +71,8 @@ static const MirProgram *lower_all(Arena *arena, const Sources *sources, const C
         l.program->main = start->function->id;
     }
     declare_interface(&l, program);
+    LIST_EACH (span, &program->unsafe_code)
+        LIST_PUSH(arena, &l.program->unsafe_code, *span);
     for (uint32_t i = 1; i < l.called.count; i++)
         lower_instance(&l, scratch, l.called.items[i]);
     arena_destroy(scratch);

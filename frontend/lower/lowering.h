@@ -71,6 +71,7 @@ typedef struct {
     /* Of the function in hand. */
     Draft *draft;
     const char *inline_path;
+    const char *origin; /* the last function of that path */
     bool is_exposer;
 } Lowering;
 

@@ -46,7 +46,10 @@ const char *length_text(const Lowering *l, Span sequence)
 Site *new_site(const Lowering *l, SiteKind kind, Span expression)
 {
     Site *site = ARENA_NEW(l->program->arena, Site);
-    *site = (Site){.kind = kind, .expression = source_text(l, expression), .inline_path = l->inline_path};
+    *site = (Site){.kind = kind,
+                   .expression = source_text(l, expression),
+                   .inline_path = l->inline_path,
+                   .origin = l->origin};
     return site;
 }
 

@@ -249,7 +249,10 @@ const Expr *try_erase(Checker *c, const Expr *expr, const Type *target);
 
 void require_unsafe(Checker *c, const Function *function, Span span);
 /* Returns the state to go back to. */
-bool enter_unsafe(Checker *c);
+bool enter_unsafe(Checker *c, Span span);
+
+/* Lists the code among what the program assumes. */
+void note_unsafe(Checker *c, Span span);
 /* A pointer, or a C function pointer. */
 bool is_address(const Type *type);
 /* Null if no cast of an address leads from the operand to the target. */

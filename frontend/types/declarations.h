@@ -189,6 +189,7 @@ typedef struct {
     LIST(Function *) functions; /* those with a body, `drop` blocks, closures and loaded library code too */
     LIST(const Constant *) exported_constants;
     LIST(const char *) headers; /* from `@header` */
+    LIST(Span) unsafe_code;     /* blocks and functions, outside the library */
     const Nominal *failing_allocator;
     uint32_t constant_count;
     const Function *main; /* or null */

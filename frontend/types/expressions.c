@@ -191,7 +191,7 @@ static const Expr *check_string(Checker *c, const AstExpr *ast)
 
 static const Expr *check_unsafe(Checker *c, const AstExpr *ast, const Type *hint)
 {
-    bool was_in_unsafe = enter_unsafe(c);
+    bool was_in_unsafe = enter_unsafe(c, ast->span);
     const Expr *expr = check_expr(c, ast->operand, hint);
     c->body->is_in_unsafe = was_in_unsafe;
     return expr;

@@ -9,8 +9,15 @@ void require_unsafe(Checker *c, const Function *function, Span span)
         refuse(c, ERROR_NEEDS_UNSAFE, span, "calling '%s' needs an 'unsafe' block", function->name);
 }
 
-bool enter_unsafe(Checker *c)
+void note_unsafe(Checker *c, Span span)
 {
+    if (!span.file->is_library)
+        LIST_PUSH(c->arena, &c->program->unsafe_code, span);
+}
+
+bool enter_unsafe(Checker *c, Span span)
+{
+    note_unsafe(c, span);
     bool was_in_unsafe = c->body->is_in_unsafe;
     c->body->is_in_unsafe = c->body->has_unsafe = true;
     return was_in_unsafe;

@@ -288,9 +288,9 @@ static const Stmt *check_defer(Checker *c, const AstStmt *ast)
     return stmt;
 }
 
-static const Expr *check_unsafe_block(Checker *c, const AstBlock *ast)
+static const Expr *check_unsafe_block(Checker *c, const AstBlock *ast, Span span)
 {
-    bool was_in_unsafe = enter_unsafe(c);
+    bool was_in_unsafe = enter_unsafe(c, span);
     const Expr *block = check_block(c, ast);
     c->body->is_in_unsafe = was_in_unsafe;
     return block;
@@ -301,7 +301,8 @@ static const Stmt *check_statement(Checker *c, const AstStmt *ast, bool *complet
 {
     Span span = ast->span;
     switch (ast->kind) {
-    case AST_STMT_UNSAFE: return expression_statement(c, check_unsafe_block(c, ast->block), span, completes);
+    case AST_STMT_UNSAFE:
+        return expression_statement(c, check_unsafe_block(c, ast->block, span), span, completes);
     case AST_STMT_BLOCK: return expression_statement(c, check_block(c, ast->block), span, completes);
     case AST_STMT_IF: return expression_statement(c, check_if_statement(c, ast), span, completes);
     case AST_STMT_MATCH: return expression_statement(c, check_match_statement(c, ast), span, completes);
@@ -398,6 +399,8 @@ void check_function_body(Checker *c, Declaration *declaration)
     begin_body(c, &body, declaration, function);
     check_code(c,
                declaration->ast ? declaration->ast->function.body : (AstBranch){.block = declaration->block});
+    if (function->is_unsafe && declaration->ast)
+        note_unsafe(c, declaration->ast->function.head);
     if (body.has_unsafe && !function->is_unsafe)
         require_safety_comment(c, declaration);
     c->body = NULL;
