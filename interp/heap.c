@@ -125,13 +125,18 @@ static Wide larger(Wide a, Wide b)
     return a > b ? a : b;
 }
 
+static bool is_small_buffer(const Machine *m, Address data)
+{
+    return kind_of(data) == OBJECT_SLOT && object_to_end(m, data, OBJECT_SLOT)->is_buffer;
+}
+
 static void free_buffer(Machine *m, Address data, uint64_t capacity, const MirType *element)
 {
-    if (capacity)
+    if (capacity && !is_small_buffer(m, data))
         heap_free(m, data, OBJECT_BUFFER, size_of_elements(m, capacity, element));
 }
 
-bool run_reserve(Machine *m)
+bool run_reserve(Machine *m, Address proved_room)
 {
     const Address address = operand(m, 0)->address;
     const MirType *element = operand_type(m, 0)->element->element;
@@ -148,12 +153,16 @@ bool run_reserve(Machine *m)
     const Wide capacity = larger(larger(2 * (Wide)vector.capacity, LEAST_CAPACITY), needed);
     if (!count_fits(capacity, element))
         return false;
-    const Address data =
-        heap_allocate(m, OBJECT_BUFFER, (uint64_t)capacity * element->size, m->inst->is_failing);
+    const uint64_t size = (uint64_t)capacity * element->size;
+    const bool stays =
+        vector.data == proved_room || (is_small_buffer(m, vector.data) && size <= SMALL_BUFFER_BYTES);
+    const Address data = stays ? vector.data : heap_allocate(m, OBJECT_BUFFER, size, m->inst->is_failing);
     if (!data)
         return false;
-    memory_copy(m, data, vector.data, vector.length * element->size);
-    free_buffer(m, vector.data, vector.capacity, element);
+    if (!stays) {
+        memory_copy(m, data, vector.data, vector.length * element->size);
+        free_buffer(m, vector.data, vector.capacity, element);
+    }
     memory_write(m, address, &(Vector){data, vector.length, (uint64_t)capacity}, sizeof vector);
     return true;
 }
@@ -209,15 +218,32 @@ Address run_arena_allocate(Machine *m)
     return region.newest;
 }
 
-void run_arena_reset(Machine *m)
+/* The first object of a chain stands for all its chunks in the count of live blocks. */
+Address heap_extend_chain(Machine *m, Address newest, uint64_t size)
 {
-    const Region region = read_region(m);
-    for (Address next = region.newest; next;) {
+    Object *object = newest || attempt(m, false) ? take(m, OBJECT_IN_ARENA, size) : NULL;
+    if (!object)
+        return 0;
+    object->older = newest;
+    object->opens_chunk = !newest;
+    m->heap.live += object->opens_chunk;
+    return object->start;
+}
+
+void heap_end_chain(Machine *m, Address newest)
+{
+    for (Address next = newest; next;) {
         Object *object = object_to_end(m, next, OBJECT_IN_ARENA);
         next = object->older;
         m->heap.live -= object->opens_chunk;
         give_back(m, object);
     }
+}
+
+void run_arena_reset(Machine *m)
+{
+    const Region region = read_region(m);
+    heap_end_chain(m, region.newest);
     memory_write(m, operand(m, 0)->address,
                  &(Region){.chunk_size = region.chunk_size, .is_failing = region.is_failing}, sizeof region);
 }

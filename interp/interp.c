@@ -177,7 +177,7 @@ static void run_instruction(Machine *m, const Inst *inst)
     case OP_CONTENTS: result(m)->address = POINTER_A; return;
     case OP_BOX_FREE: heap_free(m, POINTER_A, OBJECT_BLOCK, TARGET_TYPE->size); return;
     case OP_DANGLING: result(m)->address = DANGLING_ADDRESS; return;
-    case OP_RESERVE: result(m)->integer = run_reserve(m); return;
+    case OP_RESERVE: result(m)->integer = run_reserve(m, 0); return;
     case OP_BUFFER_FREE: run_buffer_free(m); return;
     case OP_ARENA_CREATE: run_arena_create(m); return;
     case OP_ARENA_ALLOCATE: result(m)->address = run_arena_allocate(m); return;

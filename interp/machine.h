@@ -3,6 +3,7 @@
 #pragma once
 
 #include "interp/interp.h"
+#include "mir/holding.h"
 
 typedef uint64_t Address;
 
@@ -34,6 +35,7 @@ typedef struct {
     const Inst *made_by, *ended_by;
     Address older;    /* in an arena: the object that it gave out before this one */
     bool opens_chunk; /* in an arena: a chunk was taken for it */
+    bool is_buffer;   /* of a slot: a vector starts in it */
 } Object;
 
 typedef struct {
@@ -52,6 +54,7 @@ typedef struct {
 typedef struct {
     uint64_t attempts, live, failing_attempt, size;
     uint64_t countdown; /* attempts that FailingAllocator still allows; the largest u64 for all */
+    Address regions[REGION_MAX_TYPES]; /* the current one of each type, or 0 */
 } Heap;
 
 /* What the runtime and the operating system keep for the program. */
@@ -162,6 +165,7 @@ static inline void give_scalar(const Machine *m, Wide value)
 /* memory.c: objects, and the checks on each access. */
 enum { OBJECT_MAX_BYTES = 1 << 30, DANGLING_ADDRESS = 4096 };
 
+ObjectKind kind_of(Address address);
 Object *object_create(Machine *m, ObjectKind kind, uint64_t size); /* or null; valid until the next */
 Object *object_to_end(const Machine *m, Address start, ObjectKind kind);
 void object_end(Machine *m, Object *object);
@@ -221,7 +225,9 @@ Address heap_allocate_for_c(Machine *m, uint64_t size); /* or 0 */
 void heap_free_for_c(Machine *m, Address start);
 Address run_raw_resize(Machine *m); /* or 0 */
 void heap_free(Machine *m, Address start, ObjectKind kind, uint64_t size);
-bool run_reserve(Machine *m);
+Address heap_extend_chain(Machine *m, Address newest, uint64_t size); /* or 0 */
+void heap_end_chain(Machine *m, Address newest);
+bool run_reserve(Machine *m, Address proved_room); /* a buffer that is large enough for any length, or 0 */
 void run_buffer_free(Machine *m);
 void run_arena_create(const Machine *m);
 Address run_arena_allocate(Machine *m);
@@ -245,6 +251,9 @@ void run_indirect_call(Machine *m);
 
 /* c_library.c */
 void run_c_function(Machine *m, const char *name);
+
+/* placement.c. False if the call is not one of its own. */
+bool run_placement_call(Machine *m);
 
 /* runtime_calls.c */
 void run_runtime_call(Machine *m);

@@ -24,7 +24,7 @@ static const char *const kind_texts[] = {[OBJECT_STATIC] = "constant",
                                          [OBJECT_IN_ARENA] = "arena allocation",
                                          [OBJECT_MALLOC] = "block from malloc"};
 
-static ObjectKind kind_of(Address address)
+ObjectKind kind_of(Address address)
 {
     const Address kind = address >> KIND_SHIFT;
     return kind < COUNT_OF(kind_texts) ? (ObjectKind)kind : OBJECT_NONE;

@@ -325,5 +325,6 @@ void run_named_call(Machine *m)
             give_scalar(m, calls[i].run(m));
             return;
         }
-    stop_with_refusal(m, m->inst->symbol);
+    if (!run_placement_call(m))
+        stop_with_refusal(m, m->inst->symbol);
 }

@@ -43,8 +43,8 @@ typedef struct {
     const char *name; /* the source's, such as `low` or `this.items.length`; or null */
     Span span;        /* where it is written; the position of its panic */
 
-    /* Of a box-new, a reserve or an arena-create: each attempt meets FailingAllocator's countdown, so it must
-     * be made, and in its order. */
+    /* Of a box-new, a dangling, a reserve or an arena-create: each attempt meets FailingAllocator's
+     * countdown, so it must be made, and in its order. */
     bool is_failing;
     union {
         Wide integer;
@@ -89,6 +89,7 @@ typedef struct {
     uint32_t ghost_inputs, ghost_outputs; /* how many each call passes, and each return gives */
     bool has_unknown_callers;             /* it can be entered other than by `call`, and has no ghosts */
     const char *symbol;                   /* its name in C, if it is exported; it then has unknown callers */
+    bool has_placed_memory; /* its frame holds a box, a buffer or a region; only the backend sets it */
 
     LIST(Inst) insts;   /* by ValueId */
     LIST(Block) blocks; /* by BlockId; the first has no predecessors */

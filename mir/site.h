@@ -22,7 +22,7 @@
     X(OVERFLOW,     "overflow",     OVERFLOW,     KEPT)      /* add, sub, mul */ \
     X(DIVIDE,       "divide",       OVERFLOW,     KEPT)      /* div, rem */ \
     X(SHIFT,        "shift",        OVERFLOW,     KEPT)      /* shl, shr */ \
-    X(ALLOCATION,   "allocation",   ESCAPE,       HEAP)      /* box-new */ \
+    X(ALLOCATION,   "allocation",   ESCAPE,       HEAP)      /* box-new, arena-allocate, a new vector's dangling */ \
     X(GROWTH,       "growth",       GROWTH,       COPY)      /* reserve */ \
     X(CONSTRUCTION, "construction", CONSTRUCTION, TEMPORARY) /* store */ \
     X(REFERENCE,    "reference",    ALIAS,        MAY_ALIAS) /* mark: a pointer parameter */ \

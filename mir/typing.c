@@ -319,7 +319,8 @@ bool mir_site_fits(const Inst *inst)
     case SITE_OVERFLOW: return op == OP_ADD || op == OP_SUB || op == OP_MUL;
     case SITE_DIVIDE: return op == OP_DIV || op == OP_REM;
     case SITE_SHIFT: return op == OP_SHL || op == OP_SHR;
-    case SITE_ALLOCATION: return op == OP_BOX_NEW && inst->site->subject;
+    case SITE_ALLOCATION:
+        return (op == OP_BOX_NEW || op == OP_DANGLING || op == OP_ARENA_ALLOCATE) && inst->site->subject;
     case SITE_GROWTH: return op == OP_RESERVE;
     case SITE_CONSTRUCTION: return op == OP_STORE && inst->site->subject;
     case SITE_REFERENCE:

@@ -9,6 +9,8 @@
     X(SIZE_AT_MOST,      "size-at-most",      true) \
     X(SIZE_AT_LEAST,     "size-at-least",     true) \
     X(FRAME_AT_MOST,     "frame-at-most",     true) \
+    X(OF_BOX,            "of-box",            false) \
+    X(OF_VECTOR,         "of-vector",         false) \
     X(OUTSIDE_RECURSION, "outside-recursion", false)
 /* clang-format on */
 

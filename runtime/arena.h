@@ -67,6 +67,12 @@ NOVA_INLINE void *nova_arena_allocate(NovaArena *arena, u64 count, size_t elemen
     return (void *)start;
 }
 
+/* The same as a call, for a site that has no `arena-place` decision. */
+NOVA_OUTLINE void *nova_arena_allocate_any(NovaArena *arena, u64 count, size_t element_size, size_t align)
+{
+    return nova_arena_allocate(arena, count, element_size, align);
+}
+
 NOVA_INLINE void nova_arena_reset(NovaArena *arena)
 {
     nova_arena_free_chunks(arena->newest);

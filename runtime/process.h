@@ -4,6 +4,7 @@
 
 #include "counting.h"
 #include "format.h"
+#include "frame.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +25,7 @@ NOVA_INLINE void nova_start(int argc, char **argv)
 {
     nova_argc = argc;
     nova_argv = argv;
+    nova_frame_set_stack((uintptr_t)argv - NOVA_FIRST_STACK_SIZE, NOVA_FIRST_STACK_SIZE);
     static char buffer[64 * NOVA_KIB];
     setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof buffer);
     nova_start_counting();

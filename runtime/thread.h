@@ -1,7 +1,7 @@
 /* Threads and mutexes, for the library to build on. */
 #pragma once
 
-#include "counting.h"
+#include "frame.h"
 
 #include <pthread.h>
 
@@ -20,6 +20,7 @@ typedef struct {
 NOVA_OUTLINE void *nova_thread_run(void *record)
 {
     const NovaThread *thread = record;
+    nova_frame_find_stack();
     thread->entry(thread->argument);
     return NULL;
 }

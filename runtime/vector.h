@@ -2,6 +2,7 @@
  * to keep the vector in registers. */
 #pragma once
 
+#include "frame.h"
 #include "raw.h"
 
 #include <string.h>
@@ -18,26 +19,33 @@ typedef int NovaGrowth;
 
 NOVA_INLINE void nova_buffer_free(void *data, u64 capacity, size_t element_size)
 {
-    if (capacity)
+    if (capacity && !nova_is_in_frame(data))
         nova_free_any(data, capacity * element_size);
 }
 
-/* A buffer of max(2 * capacity, 4, length + extra) with the same elements. If its data is null, the old
- * buffer is as it was. */
+/* max(2 * capacity, 4, needed) */
+NOVA_INLINE u64 nova_next_capacity(u64 capacity, u64 needed)
+{
+    const u64 doubled = capacity > 2 ? 2 * capacity : 4;
+    return doubled < needed ? needed : doubled;
+}
+
+/* A buffer of the next capacity with the same elements. If its data is null, the old buffer is as it was. */
 NOVA_OUTLINE NovaBuffer nova_grow(NovaBuffer old, u64 length, u64 extra, size_t element_size, size_t align,
                                   NovaGrowth growth)
 {
     if (extra > NOVA_MAX_LENGTH)
         return (NovaBuffer){0};
-    u64 capacity = old.capacity > 2 ? 2 * old.capacity : 4;
-    if (capacity < length + extra)
-        capacity = length + extra;
+    const u64 capacity = nova_next_capacity(old.capacity, length + extra);
     if (!nova_count_fits(capacity, element_size))
         return (NovaBuffer){0};
 
     const size_t size = capacity * element_size;
     const bool is_failing = growth & NOVA_GROW_FAILING;
-    if (old.capacity && growth & NOVA_GROW_BY_REALLOC)
+    const bool is_in_frame = nova_is_in_frame(old.data);
+    if (is_in_frame && size <= NOVA_SMALL_BUFFER_SIZE)
+        return (NovaBuffer){old.data, capacity};
+    if (old.capacity && !is_in_frame && growth & NOVA_GROW_BY_REALLOC)
         return (NovaBuffer){nova_raw_resize(old.data, old.capacity * element_size, size, align, is_failing),
                             capacity};
     void *data = nova_raw_allocate(size, align, is_failing);

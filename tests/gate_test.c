@@ -183,7 +183,7 @@ Test(gate, holds_the_header_to_the_records)
 }
 
 static const char boxes[] = "fn deep(depth: u32) -> u32 {\n"
-                            "    let mine = Box.create(depth)!;\n"
+                            "    var mine = Box.create(depth)!; mine += 1;\n"
                             "    if (depth == 0) { return 0; }\n"
                             "    return deep(depth - 1) ^ mine;\n"
                             "}\n"

@@ -5,7 +5,7 @@
 static const char program[] = "struct Wide { a: u64; b: u64; c: u64; }\n"
                               "fn main() {\n"
                               "    let wide = Box.create(Wide { a: 1, b: 2, c: 3 })!;\n"
-                              "    var bytes = Vector<u8>.create();\n"
+                              "    var bytes = Vector<u8>.withCapacity(5000)!;\n"
                               "    bytes.push(truncate<u8>(wide.a))!;\n"
                               "    var row = [0u8; 4];\n"
                               "    row[..1].copyFrom(bytes[..1]);\n"
@@ -13,6 +13,7 @@ static const char program[] = "struct Wide { a: u64; b: u64; c: u64; }\n"
                               "        let text = \"abcd\"; Console.write(text[i..i + 1]);\n"
                               "        Console.write((row[i] >> 1) / 3);\n"
                               "    }\n"
+                              "    var cells = Box.create([0u64; 3])!; cells[1] = 2;\n"
                               "}\n";
 
 /* The built-in tables, with one text replaced in one of them. */
@@ -65,9 +66,9 @@ Test(rules, lowering_a_limit_changes_the_decision)
 {
     Arena *arena = arena_create();
     Forge fits = forge_under(arena, edited(arena, "escape-rules", "size-at-most(4096)", "size-at-most(24)"));
-    EXPECT_TEXT(forge_cell(&fits, forge_find(&fits, 3, "allocation"), COLUMN_DECISION), "stack-promote");
+    EXPECT_TEXT(forge_cell(&fits, forge_find(&fits, 12, "allocation"), COLUMN_DECISION), "stack-promote");
     Forge over = forge_under(arena, edited(arena, "escape-rules", "size-at-most(4096)", "size-at-most(23)"));
-    EXPECT_TEXT(forge_cell(&over, forge_find(&over, 3, "allocation"), COLUMN_REASON),
+    EXPECT_TEXT(forge_cell(&over, forge_find(&over, 12, "allocation"), COLUMN_REASON),
                 "its 24 bytes are above the limit of 23 in rule box-in-frame");
     Forge small =
         forge_under(arena, edited(arena, "growth-rules", "realloc\t-", "realloc\tsize-at-least(2)"));
@@ -99,7 +100,7 @@ Test(rules, a_wrong_cell_is_named)
         {"growth-rules", "where it can", "where it can\tmore", "3: column 7: the table has only 6 columns"},
         {"escape-rules", "size-at-most(4096)", "size-at-most", "column 4: 'size-at-most' takes a number"},
         {"escape-rules", "outside-recursion", "on-sundays", "column 4: 'on-sundays' is no precondition"},
-        {"escape-rules", "\tescape ", "\t", "column 5: 'stack-promote' needs the guard 'escape'"},
+        {"escape-rules", "\tescape ", "\t", "column 5: 'scalar-replace' needs the guard 'escape'"},
         {"facts", "r = a + b", "r = a + + b", "column 4: 'r = a + + b' is no statement"},
         {"facts", "add\tadd", "add\tplus", "column 2: 'plus' is no instruction"},
         {"kinds", "kept\tnothing", "kept\trule", "column 4: only 'kept' needs no rule"},

@@ -23,10 +23,8 @@ void apply_to_sites(Application *application, Pass pass, SiteEdit edit)
 AppliedPlan plan_apply(Arena *arena, const Plan *plan)
 {
     const MirProgram *original = plan_program(plan);
-    Application application = {.arena = arena_create(),
-                               .plan = plan,
-                               .program = mir_program_copy(arena, original),
-                               .has_promoted_box = ARENA_ARRAY(arena, bool, original->functions.count)};
+    Application application = {
+        .arena = arena_create(), .plan = plan, .program = mir_program_copy(arena, original)};
     MirProgram *program = application.program;
     application.editors = ARENA_ARRAY(application.arena, Editor, original->functions.count);
     EACH_FUNCTION (id, original) {
@@ -44,7 +42,8 @@ AppliedPlan plan_apply(Arena *arena, const Plan *plan)
     apply_loop_copies(&application);
     EACH_FUNCTION (id, program)
         mir_compact(program, program->functions.items[id.n]);
+    mir_drop_unreachable_functions(program);
     arena_destroy(application.arena);
     mir_verify(program, "applying the plan");
-    return (AppliedPlan){program, application.has_promoted_box};
+    return (AppliedPlan){program};
 }

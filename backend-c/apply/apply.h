@@ -6,7 +6,6 @@
 /* The program has no ghosts, and its arithmetic is checked exactly where it still has a site. */
 typedef struct {
     const MirProgram *program;
-    const bool *has_promoted_box; /* by FunctionId */
 } AppliedPlan;
 
 AppliedPlan plan_apply(Arena *arena, const Plan *plan);

@@ -17,9 +17,8 @@ typedef struct {
     Arena *arena;
     const Plan *plan;
     MirProgram *program;
-    Editor *editors;        /* by FunctionId, of the original functions */
-    bool *has_promoted_box; /* by FunctionId */
-    Map loop_tags;          /* from the site of a hoisted or batched check to its Order */
+    Editor *editors; /* by FunctionId, of the original functions */
+    Map loop_tags;   /* from the site of a hoisted or batched check to its Order */
 } Application;
 
 /* The editor's builder, set to emit just before the value. What it emits has no control flow, and is put in

@@ -1,33 +1,49 @@
-/* `stack-promote`: the box is a slot of the frame, so making it cannot fail and freeing it does nothing. */
-#include "backend-c/apply/editor.h"
+/* `stack-promote` and `heapify`: a slot of the frame is the box, or the vector's buffer. */
+#include "backend-c/apply/escape.h"
 
-#include <assert.h>
-
-static void edit(Application *application, Editor *editor, ValueId box, Order order)
+void promote_box(Editor *editor, ValueId box, const EscapeOrder *order)
 {
-    (void)order;
-    application->has_promoted_box[editor->builder.function->id.n] = true;
-    MirBuilder *builder = &editor->builder;
-    const MirTypes *types = builder->program->types;
-    Inst *slot = mir_edit(builder, box);
-    slot->op = OP_SLOT;
-    slot->type = mir_pointer_type(builder->program->types, slot->type->element);
-    slot->site = NULL;
+    const Inst *original = mir_inst(editor->original->function, box);
+    MirBuilder *builder = editor_before(editor, box);
+    const ValueId slot = emit_room(builder, original->type->element, original->name);
+    if (order->placement->changes[builder->function->id.n][box.n].tests_frame) {
+        const ValueId size = emit_measure_of(builder, OP_SIZE_OF, original->type);
+        const ValueId align = emit_measure_of(builder, OP_ALIGN_OF, original->type);
+        turn_into_call(editor, box, "frame_box", OPERANDS(slot, size, align));
+        return;
+    }
+    assume_allocated(editor, box);
+    LIST_EACH (user, &editor->original->users[box.n])
+        if (mir_inst(builder->function, *user)->op == OP_CONTENTS)
+            mir_forward(builder, *user, slot);
+    const ValueId raw = MIR_OP(builder, OP_EXPOSE, builder->program->types->raw, slot);
+    mir_forward(builder, box, MIR_OP(builder, OP_FROM_RAW, original->type, raw));
+}
 
-    LIST_EACH (user, &editor->original->users[box.n]) {
-        Inst *inst = mir_edit(builder, *user);
-        if (inst->op == OP_CONTENTS) {
-            mir_forward(builder, *user, box);
-        } else if (inst->op == OP_IS_NULL) {
-            *inst = (Inst){.op = OP_CONST, .block = inst->block, .type = types->boolean, .integer = false};
-        } else {
-            assert(inst->op == OP_BOX_FREE && "the gate allows a promoted box no other use");
-            mir_delete(builder, *user);
-        }
+void promote_vector(Editor *editor, ValueId data, const EscapeOrder *order)
+{
+    const MirType *pointer = mir_inst(editor->original->function, data)->type;
+    MirBuilder *builder = editor_before(editor, data);
+    const ValueId slot =
+        emit_room(builder, mir_array_type(builder->program->types, pointer->element, order->most), "buffer");
+    mir_forward(builder, data, MIR_OP(builder, OP_FIRST, pointer, slot));
+    LIST_EACH (use, &order->uses) {
+        const ValueId first = MIR_OP(editor_before(editor, *use), OP_FIRST, pointer, slot);
+        const Inst inst = *mir_inst(builder->function, *use);
+        const ValueId *operands = inst.operands.items;
+        if (inst.op == OP_RESERVE)
+            turn_into_call(editor, *use, "frame_reserve",
+                           OPERANDS(operands[0], operands[1], operands[2], first));
+        else
+            turn_into_call(editor, *use, "frame_release", OPERANDS(operands[0], operands[1], first));
     }
 }
 
-void apply_escape(Application *application)
+void give_small_buffer(Editor *editor, ValueId data)
 {
-    apply_to_sites(application, PASS_ESCAPE, edit);
+    MirBuilder *builder = editor_before(editor, data);
+    MirTypes *types = builder->program->types;
+    const MirType *room = mir_array_type(types, types->u64, SMALL_BUFFER_BYTES / sizeof(uint64_t));
+    const ValueId slot = emit_room(builder, room, "buffer");
+    turn_into_call(editor, data, "frame_buffer", OPERANDS(slot));
 }

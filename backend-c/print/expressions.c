@@ -328,7 +328,9 @@ Code instruction_code(Printer *printer, ValueId value)
     case OP_BUFFER_FREE: return POSTFIX("nova_buffer_free(#*, sizeof($E))");
     case OP_ARENA_CREATE:
         return POSTFIX(inst->is_failing ? "nova_arena_create(#a, true)" : "nova_arena_create(#a, false)");
-    case OP_ARENA_ALLOCATE: return POSTFIX("nova_arena_allocate(#*, sizeof($T), _Alignof($T))");
+    case OP_ARENA_ALLOCATE:
+        return POSTFIX(inst->site ? "nova_arena_allocate_any(#*, sizeof($T), _Alignof($T))"
+                                  : "nova_arena_allocate(#*, sizeof($T), _Alignof($T))");
     case OP_ARENA_RESET: return POSTFIX("nova_arena_reset(#a)");
 
     case OP_RETURN: return LOOSE(inst->operands.count ? "return #a" : "return");

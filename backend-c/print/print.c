@@ -32,10 +32,10 @@ static const char *signature(Printer *printer)
     return declaration(printer->unit, printer->scratch, function->result, text_string(&text));
 }
 
-static const char *specifiers(const MirFunction *function, const CallNode *node, bool has_promoted_box)
+static const char *specifiers(const MirFunction *function, const CallNode *node)
 {
     /* Inlining would carry the box's storage into a recursive frame, where the gate refuses it. */
-    if (has_promoted_box && node->under_recursion)
+    if (function->has_placed_memory && node->under_recursion)
         return function->symbol ? "NOVA_NOINLINE " : "static NOVA_NOINLINE ";
     if (function->symbol)
         return "";
@@ -44,7 +44,7 @@ static const char *specifiers(const MirFunction *function, const CallNode *node,
     return node->is_recursive ? "static " : "static inline ";
 }
 
-static void print_functions(Unit *unit, const AppliedPlan *applied, Text *prototypes, Text *definitions)
+static void print_functions(Unit *unit, Text *prototypes, Text *definitions)
 {
     const CallGraph *calls = call_graph_create(unit->arena, unit->program);
     Arena *scratch = arena_create();
@@ -60,9 +60,8 @@ static void print_functions(Unit *unit, const AppliedPlan *applied, Text *protot
                            .span = function->span};
         name_variables(&printer);
 
-        const char *head = arena_printf(
-            scratch, "%s%s", specifiers(function, &calls->nodes[id.n], applied->has_promoted_box[id.n]),
-            signature(&printer));
+        const char *head =
+            arena_printf(scratch, "%s%s", specifiers(function, &calls->nodes[id.n]), signature(&printer));
         text_printf(prototypes, function->symbol ? "%s __asm__(\"%s\");\n" : "%s;\n", head, function->symbol);
         text_add(definitions, "\n");
         print_line(&printer, "%s", head);
@@ -127,7 +126,7 @@ void print_program(Text *out, const AppliedPlan *applied, BackendOptions options
     /* C's `main` comes first, where no `#line` has yet moved it into a Nova file. */
     if (program->main.n)
         print_entry_point(&unit, &definitions);
-    print_functions(&unit, applied, &prototypes, &definitions);
+    print_functions(&unit, &prototypes, &definitions);
     Text types = empty;
     print_type_definitions(&unit, &types);
 

@@ -2,6 +2,7 @@
  * copy; they are merged into one line with the weakest verdict. */
 #include "evidence/audit/explain.h"
 
+#include "evidence/audit/allocations.h"
 #include "evidence/check/gate.h"
 
 #include <stdlib.h>
@@ -18,12 +19,7 @@ typedef LIST(Answer) Answers;
 
 static bool belongs(Report report, SiteKind kind)
 {
-    switch (report) {
-    case REPORT_BOUNDS_CHECKS: return site_kind_infos[kind].pass == PASS_BOUNDS;
-    case REPORT_OVERFLOW_CHECKS: return site_kind_infos[kind].pass == PASS_OVERFLOW;
-    case REPORT_ALLOCATIONS: return kind == SITE_ALLOCATION || kind == SITE_GROWTH;
-    }
-    return false;
+    return site_kind_infos[kind].pass == (report == REPORT_BOUNDS_CHECKS ? PASS_BOUNDS : PASS_OVERFLOW);
 }
 
 static int compare_numbers(uint32_t a, uint32_t b)
@@ -64,8 +60,7 @@ static Answers collect(Arena *arena, const Plan *plan, Report report)
             if (!inst->site || inst->span.file->is_library || !belongs(report, inst->site->kind))
                 continue;
             const SiteKind kind = inst->site->kind;
-            const bool is_optimised =
-                kind != SITE_GROWTH && plan_decision(plan, id, value) != site_kind_infos[kind].fallback;
+            const bool is_optimised = plan_decision(plan, id, value) != site_kind_infos[kind].fallback;
             LIST_PUSH(arena, &answers, (Answer){function, value, inst, is_optimised});
         }
     }
@@ -74,8 +69,7 @@ static Answers collect(Arena *arena, const Plan *plan, Report report)
     return answers;
 }
 
-/* Returns how many parts of the reason the line has used. */
-static uint32_t print_verdict(FILE *out, const Answer *answer, const Reason *reason)
+static void print_verdict(FILE *out, const Answer *answer)
 {
     static const char *const check_words[SITE_KIND_COUNT] = {
         [SITE_BOUNDS] = "",   [SITE_RANGE] = "range ",   [SITE_LENGTH] = "length ", [SITE_UTF8] = "boundary ",
@@ -84,17 +78,7 @@ static uint32_t print_verdict(FILE *out, const Answer *answer, const Reason *rea
     const Site *site = answer->inst->site;
     const Position at = span_position(answer->inst->span);
     fprintf(out, "%s:%u:%u: ", answer->inst->span.file->name, at.line, at.column);
-    if (site->kind == SITE_GROWTH) {
-        fputs("vector storage stays on heap: its size is known only at run time\n", out);
-        return 0;
-    }
-    if (site->kind == SITE_ALLOCATION) {
-        fprintf(out, answer->is_optimised ? "%s placed on stack (%s)\n" : "%s stays on heap: %s\n",
-                site->subject, reason->items[0]);
-        return 1;
-    }
     fprintf(out, "%s%s\n", check_words[site->kind], answer->is_optimised ? "removed" : "kept");
-    return 0;
 }
 
 static void print_instances(FILE *out, const char *verdict, const Answer *first, const Answer *end)
@@ -110,7 +94,8 @@ static void print_place(FILE *out, Arena *arena, const Plan *plan, const Answer 
 {
     const Record record = plan_record(arena, plan, first->function->id, first->value);
     const Reason reason = reason_render(arena, plan_subject(plan), &record);
-    for (uint32_t i = print_verdict(out, first, &reason); i < reason.count; i++)
+    print_verdict(out, first);
+    for (uint32_t i = 0; i < reason.count; i++)
         fprintf(out, "    %s\n", reason.items[i]);
 
     const Answer *better = first;
@@ -127,8 +112,11 @@ static void print_place(FILE *out, Arena *arena, const Plan *plan, const Answer 
 void explain_print(const Plan *plan, Report report, FILE *verdicts, FILE *totals)
 {
     static const char *const summaries[] = {[REPORT_BOUNDS_CHECKS] = "bounds checks removed",
-                                            [REPORT_OVERFLOW_CHECKS] = "overflow checks removed",
-                                            [REPORT_ALLOCATIONS] = "allocations placed off the heap"};
+                                            [REPORT_OVERFLOW_CHECKS] = "overflow checks removed"};
+    if (report == REPORT_ALLOCATIONS) {
+        allocations_print(plan, verdicts, totals);
+        return;
+    }
 
     Arena *arena = arena_create();
     Arena *scratch = arena_create();

@@ -44,6 +44,8 @@ static const char *unmet_text(const Renderer *r, const Step *witness)
     case PRECONDITION_FRAME_AT_MOST:
         return arena_printf(r->arena, "the frame would pass the limit of %" PRIu64 " bytes in rule %s",
                             unmet->limit, witness->id);
+    case PRECONDITION_OF_BOX:
+    case PRECONDITION_OF_VECTOR: return arena_printf(r->arena, "rule %s is for other memory", witness->id);
     case PRECONDITION_OUTSIDE_RECURSION: return arena_printf(r->arena, "%s is recursive", r->function->name);
     case PRECONDITION_COUNT: break;
     }

@@ -13,7 +13,10 @@ static ValueId arena_allocate_elements(const Expansion *e, ValueId count, Label 
 {
     Draft *draft = e->draft;
     const MirType *type = mir_pointer_type(draft->types, layout_of(e->l, ok_type(e)->element));
-    const ValueId data = EMIT(draft, OP_ARENA_ALLOCATE, type, e->arguments->value, count);
+    Site *site = new_site(e->l, SITE_ALLOCATION, e->span);
+    site->subject = type_text(e->l->program->arena, ok_type(e)->element);
+    const Inst inst = {.op = OP_ARENA_ALLOCATE, .type = type, .site = site};
+    const ValueId data = EMIT_INST(draft, inst, e->arguments->value, count);
     branch_if(draft, TEST(draft, OP_IS_NULL, data), failed);
     return data;
 }
@@ -59,8 +62,13 @@ static Vector receiver(const Expansion *e)
 static ValueId emit_empty(const Expansion *e, const Type *type)
 {
     const MirType *layout = layout_of(e->l, type);
+    Site *site = new_site(e->l, SITE_ALLOCATION, e->span);
+    site->subject = "vector storage";
     const ValueId data =
-        emit_leaf(e->draft, (Inst){.op = OP_DANGLING, .type = layout->fields.items[MIR_DATA].type});
+        emit_leaf(e->draft, (Inst){.op = OP_DANGLING,
+                                   .type = layout->fields.items[MIR_DATA].type,
+                                   .site = site,
+                                   .is_failing = is_failing_allocator(e->l, type->allocator)});
     const ValueId zero = emit_length(e->draft, 0);
     return EMIT(e->draft, OP_AGGREGATE, layout, data, zero, zero);
 }

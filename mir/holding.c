@@ -1,0 +1,166 @@
+/* Answers questions of reach by walking the graph of types upward, once for each owner. Trusted. */
+#include "mir/holding.h"
+
+struct Holding {
+    Arena *arena;
+    const MirProgram *program;
+    const CallGraph *calls;
+    OwnerTypes *parents; /* by number: the types that hold, own or point to it */
+    const bool **carriers_of_one;
+    const bool *erased, *pointing, *interior;
+    bool *is_under_open; /* by FunctionId: a function with unknown callers reaches it */
+};
+
+static void add_part(Holding *h, OwnerTypes *all, bool *seen, const MirType *whole, const MirType *part)
+{
+    if (whole)
+        LIST_PUSH(h->arena, &h->parents[part->number], whole);
+    if (!seen[part->number])
+        LIST_PUSH(h->arena, all, part);
+    seen[part->number] = true;
+}
+
+static OwnerTypes link_types(Holding *h)
+{
+    OwnerTypes all = {0};
+    bool *seen = ARENA_ARRAY(h->arena, bool, h->program->types->count);
+    EACH_FUNCTION (id, h->program)
+        EACH_VALUE (value, mir_function(h->program, id))
+            add_part(h, &all, seen, NULL, mir_inst(mir_function(h->program, id), value)->type);
+    for (uint32_t i = 0; i < all.count; i++) {
+        const MirType *type = all.items[i];
+        if (type->element)
+            add_part(h, &all, seen, type, type->element);
+        if (type->kind == MIR_VECTOR) /* its data pointer owns */
+            continue;
+        LIST_EACH (field, &type->fields)
+            add_part(h, &all, seen, type, field->type);
+        LIST_EACH (variant, &type->variants)
+            LIST_EACH (field, &variant->fields)
+                add_part(h, &all, seen, type, field->type);
+    }
+    return all;
+}
+
+/* The types of `start`, which may be null, and those that lead to a seed. */
+static bool *leading_to(const Holding *h, OwnerTypes seeds, const bool *start)
+{
+    const uint32_t count = h->program->types->count;
+    bool *leads = start ? ARENA_COPY(h->arena, bool, start, count) : ARENA_ARRAY(h->arena, bool, count);
+    while (seeds.count) {
+        const MirType *type = LIST_POP(&seeds);
+        if (leads[type->number])
+            continue;
+        leads[type->number] = true;
+        LIST_EACH (parent, &h->parents[type->number])
+            LIST_PUSH(h->arena, &seeds, *parent);
+    }
+    return leads;
+}
+
+static void find_open_functions(Holding *h)
+{
+    LIST(FunctionId) pending = {0};
+    EACH_FUNCTION (id, h->program)
+        if (mir_function(h->program, id)->has_unknown_callers)
+            LIST_PUSH(h->arena, &pending, id);
+    while (pending.count) {
+        const MirFunction *function = mir_function(h->program, LIST_POP(&pending));
+        if (h->is_under_open[function->id.n])
+            continue;
+        h->is_under_open[function->id.n] = true;
+        EACH_VALUE (value, function)
+            if (mir_inst(function, value)->op == OP_CALL)
+                LIST_PUSH(h->arena, &pending, mir_inst(function, value)->callee);
+    }
+}
+
+Holding *holding_create(Arena *arena, const MirProgram *program, const CallGraph *calls)
+{
+    Holding *h = ARENA_NEW(arena, Holding);
+    *h = (Holding){.arena = arena,
+                   .program = program,
+                   .calls = calls,
+                   .parents = ARENA_ARRAY(arena, OwnerTypes, program->types->count),
+                   .carriers_of_one = ARENA_ARRAY(arena, const bool *, program->types->count),
+                   .is_under_open = ARENA_ARRAY(arena, bool, program->functions.count)};
+    const OwnerTypes all = link_types(h);
+    OwnerTypes erased = {0};
+    OwnerTypes pointers = {0};
+    OwnerTypes interior = {0};
+    LIST_EACH (type, &all) {
+        if ((*type)->element && (*type)->element->kind == MIR_VOID)
+            LIST_PUSH(arena, &erased, *type);
+        if ((*type)->kind == MIR_POINTER)
+            LIST_PUSH(arena, &pointers, *type);
+        if ((*type)->is_interior)
+            LIST_PUSH(arena, &interior, *type);
+    }
+    h->erased = leading_to(h, erased, NULL);
+    h->pointing = leading_to(h, pointers, NULL);
+    h->interior = leading_to(h, interior, h->erased);
+    find_open_functions(h);
+    return h;
+}
+
+const bool *holding_carriers(Holding *h, const MirType *const *owners, uint32_t count)
+{
+    const bool **known = count == 1 ? &h->carriers_of_one[owners[0]->number] : &(const bool *){NULL};
+    if (!*known)
+        *known = leading_to(
+            h, (OwnerTypes){ARENA_COPY(h->arena, const MirType *, owners, count), count, count}, h->erased);
+    return *known;
+}
+
+bool holding_binds(const Holding *h, const bool *carriers, const MirFunction *function, const Inst *user,
+                   uint32_t operand)
+{
+    const Inst *value = mir_operand(function, user, operand);
+    if (!carriers[value->type->number] || (value->op == OP_VARIANT && !value->operands.count))
+        return false;
+    const MirFunction *callee = user->op == OP_CALL ? mir_function(h->program, user->callee) : NULL;
+    return !callee || operand >= callee->params.count || h->interior[value->type->number] ||
+           value->type->kind != MIR_POINTER || callee->params.items[operand].access != ACCESS_SHARED;
+}
+
+bool holding_may_point(const Holding *h, const MirType *type)
+{
+    return h->pointing[type->number];
+}
+
+bool holding_may_keep_pointer(const Holding *h, const MirFunction *function, const Inst *inst)
+{
+    bool has_room = false;
+    LIST_EACH (operand, &inst->operands) {
+        const MirType *type = mir_inst(function, *operand)->type;
+        has_room |= h->pointing[(type->kind == MIR_POINTER ? type->element : type)->number];
+    }
+    return has_room && op_infos[inst->op].class == OP_IS_EFFECT;
+}
+
+/* The `function` instruction that a call through a constant place in a table enters, or null. */
+static const Inst *known_target(const MirFunction *function, const Inst *call)
+{
+    const Inst *code = mir_operand(function, call, 0);
+    const Inst *place = code->op == OP_LOAD ? mir_operand(function, code, 0) : code;
+    if (code->op != OP_LOAD || place->op != OP_ELEMENT)
+        return NULL;
+    const Inst *table = mir_operand(function, place, 0);
+    const Inst *index = mir_operand(function, place, 1);
+    const bool is_known =
+        table->op == OP_TABLE && index->op == OP_CONST && index->integer < table->operands.count;
+    return is_known ? mir_operand(function, table, (uint32_t)index->integer) : NULL;
+}
+
+GuardSet holding_guards(const Holding *h, const MirFunction *function, const Inst *inst)
+{
+    const Inst *target = inst->op == OP_CALL_INDIRECT ? known_target(function, inst) : NULL;
+    return target ? h->calls->nodes[target->callee.n].guards : call_graph_guards(h->calls, inst);
+}
+
+bool holding_may_recurse(const Holding *h, FunctionId function)
+{
+    const CallNode *node = &h->calls->nodes[function.n];
+    return node->is_recursive || (h->is_under_open[function.n] &&
+                                  node->guards & (GUARD_BIT(GUARD_DYNAMIC) | GUARD_BIT(GUARD_UNKNOWN)));
+}
