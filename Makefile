@@ -7,7 +7,7 @@ LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I.
 WARNINGS = -Wall -Wextra -Wconversion
 LIBS = -ljansson -lpcre2-8 -lmd -lunistring -lm -pthread
 PACKAGES = gcc libc6-dev libpcre2-dev libmd-dev libxxhash-dev libunistring-dev libjansson-dev \
-           liblz4-dev libcriterion-dev clang libclang-rt-dev clang-format clang-tidy gdb
+           liblz4-dev libcriterion-dev clang lld libclang-rt-dev clang-format clang-tidy gdb
 
 FOLDERS = base frontend mir interp rules passes evidence backend-c cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))
@@ -56,10 +56,10 @@ clean:
 	rm -rf $(BUILD)
 
 # The workloads' C twins are inputs of the benchmark, and keep their own style.
-LINTED := $(sort $(shell find $(wildcard $(FOLDERS) runtime perf tests examples) -name '*.[ch]' -not -path 'perf/*/*'))
+LINTED := $(sort $(shell find $(wildcard $(FOLDERS) runtime perf tests) -name '*.[ch]' -not -path 'perf/*/*'))
 
 lint:
-	clang-format --dry-run --Werror $(LINTED)
+	clang-format --dry-run --Werror $(LINTED) $(wildcard examples/*/*.c)
 	sh tools/check-includes.sh
 	@$(MAKE) --no-print-directory --keep-going --output-sync -j$(JOBS) \
 	    $(patsubst %.c,$(BUILD)/lint/%.passed,$(filter %.c,$(LINTED)))

@@ -23,7 +23,8 @@ typedef enum {
 } Configuration;
 
 #define GCC_STRICT "gcc -Wall -Wextra -Werror"
-#define CLANG_STRICT "clang -Wall -Wextra -Werror"
+/* Linking is much of the cost of a small case, and lld is the quicker. */
+#define CLANG_STRICT "clang -Wall -Wextra -Werror -fuse-ld=lld"
 
 static const struct {
     const char *name;

@@ -1,4 +1,5 @@
-/* Runs each example as its users would, and compares it with a peer: liblz4, Jansson, coreutils or a C host. */
+/* Runs each example as its users would, and compares it with a peer: liblz4, Jansson, coreutils or a C host.
+ */
 #include "tests/failing.h"
 
 #include <jansson.h>
@@ -6,15 +7,17 @@
 #include <lz4hc.h>
 #include <stdlib.h>
 
-/* A sandbox that holds the example twice: as `fast`, built as usual, and as `checked`, under the sanitizers. */
+/* A sandbox that holds the example twice: as `fast`, built as usual, and as `checked`, under the sanitizers.
+ */
 static Sandbox open_example(const char *name, const char *sanitizers)
 {
     Sandbox box = sandbox_open();
-    const char *script =
-        "\"$0\" build examples/$1/*.nova -o \"$2/fast\" --cc 'gcc -Wall -Wextra -Werror' &&"
-        "\"$0\" build examples/$1/*.nova -o \"$2/checked\" --cc 'clang -Wall -Wextra -Werror' --allocator malloc"
-        "    --cflag -O0 --cflag -fsanitize=$3 --cflag -fno-sanitize-recover=all";
-    EXPECT_STATUS(RUN_IN(&box, ".", "sh", "-c", script, nova_path(box.arena), name, box.folder, sanitizers), 0);
+    const char *script = "\"$0\" build examples/$1/*.nova -o \"$2/fast\" --cc 'gcc -Wall -Wextra -Werror' &&"
+                         "\"$0\" build examples/$1/*.nova -o \"$2/checked\" --cc 'clang -Wall -Wextra "
+                         "-Werror' --allocator malloc"
+                         "    --cflag -O0 --cflag -fsanitize=$3 --cflag -fno-sanitize-recover=all";
+    EXPECT_STATUS(RUN_IN(&box, ".", "sh", "-c", script, nova_path(box.arena), name, box.folder, sanitizers),
+                  0);
     return box;
 }
 
@@ -38,7 +41,7 @@ static Text repetitive_bytes(Arena *arena, uint32_t size, uint32_t reach, uint32
     while (text.size < size) {
         uint32_t back = reach && random_below(&seed, 3) ? 1 + random_below(&seed, reach) : UINT32_MAX;
         for (uint32_t left = 1 + random_below(&seed, longest); left > 0 && text.size < size; left--) {
-            char byte = (char)(back <= text.size ? text.bytes[text.size - back] : rand_r(&seed));
+            char byte = (char)(back <= text.size ? text_string(&text)[text.size - back] : rand_r(&seed));
             text_append(&text, &byte, 1);
         }
     }
@@ -49,8 +52,9 @@ static Text packed_by_liblz4(Arena *arena, const Text *plain, bool tries_hard)
 {
     int room = LZ4_compressBound((int)plain->size);
     char *block = ARENA_ARRAY(arena, char, (size_t)room);
-    int size = tries_hard ? LZ4_compress_HC(text_string(plain), block, (int)plain->size, room, LZ4HC_CLEVEL_DEFAULT)
-                          : LZ4_compress_default(text_string(plain), block, (int)plain->size, room);
+    int size = tries_hard
+                   ? LZ4_compress_HC(text_string(plain), block, (int)plain->size, room, LZ4HC_CLEVEL_DEFAULT)
+                   : LZ4_compress_default(text_string(plain), block, (int)plain->size, room);
     Text packed = {.arena = arena};
     text_append(&packed, (const char *)&plain->size, LZ4_HEADER_SIZE);
     text_append(&packed, block, (size_t)size);
@@ -99,11 +103,12 @@ static void expect_damage_is_survived(Sandbox *box)
         Text damaged = {.arena = box->arena};
         text_append(&damaged, packed.bytes, at);
         cr_expect(at < LZ4_HEADER_SIZE || !liblz4_restores(&damaged, &plain));
-        EXPECT_TEXT(EXPECT_STATUS(run_lz4(box, "./fast", "-d", &damaged), 1).err, "in: the data is cut short\n");
+        EXPECT_TEXT(EXPECT_STATUS(run_lz4(box, "./fast", "-d", &damaged), 1).err,
+                    "in: the data is cut short\n");
 
         /* A changed byte gives an error, or else what liblz4 makes of it. */
         text_append(&damaged, packed.bytes + at, packed.size - at);
-        damaged.bytes[at] ^= (char)(1 << at % 8);
+        damaged.bytes[at] = (char)(damaged.bytes[at] ^ 1 << at % 8);
         Outcome outcome = run_lz4(box, at % 16 ? "./fast" : "./checked", "-d", &damaged);
         Text restored = outcome.status == 0 ? read_text(box->arena, sandbox_path(box, "out")) : plain;
         cr_expect(outcome.status == 0 ? liblz4_restores(&damaged, &restored)
@@ -131,8 +136,10 @@ Test(examples, lz4_agrees_with_liblz4)
                                     "a\x02\0\x40"
                                     "bcde";
     sandbox_write_bytes(&box, "far", far_match, sizeof far_match - 1);
-    EXPECT_TEXT(EXPECT_STATUS(RUN(&box, "./checked", "-d", "far", "out"), 1).err, "far: a match starts outside the data\n");
-    EXPECT_TEXT(EXPECT_STATUS(RUN(&box, "./fast", "-c", "none", "out"), 1).err, "none: No such file or directory\n");
+    EXPECT_TEXT(EXPECT_STATUS(RUN(&box, "./checked", "-d", "far", "out"), 1).err,
+                "far: a match starts outside the data\n");
+    EXPECT_TEXT(EXPECT_STATUS(RUN(&box, "./fast", "-c", "none", "out"), 1).err,
+                "none: No such file or directory\n");
     EXPECT_CONTAINS(EXPECT_STATUS(RUN(&box, "./fast", "-x", "in", "out"), 2).err, "usage");
     fail_each_allocation(&box, box.folder, "lz4", WORDS("./checked", "-c", "far", "out"));
     sandbox_close(&box);
@@ -152,7 +159,8 @@ static void expect_same_verdict(Sandbox *box, const char *program, const char *t
     json_t *ours = json_loadb(outcome.out, outcome.out_size, JANSSON_FLAGS, NULL);
     cr_expect(theirs ? outcome.status == 0 && json_equal(ours, theirs)
                      : outcome.status == 1 && outcome.out_size == 0 && starts_with(outcome.err, "in:"),
-              "%.300s\nstatus %d: %.2000s\nJansson: %s", text, outcome.status, outcome.err, theirs ? "fine" : error.text);
+              "%.300s\nstatus %d: %.2000s\nJansson: %s", text, outcome.status, outcome.err,
+              theirs ? "fine" : error.text);
     json_decref(ours);
     json_decref(theirs);
 }
@@ -167,24 +175,29 @@ static const char *nested_arrays(Arena *arena, size_t depth)
 
 Test(examples, json_agrees_with_jansson)
 {
-    static const char plain[] = "{\"name\":\"café \\\"Z\\\"\\n\",\"sizes\":[1,-20,0.5,[],{}],\"deep\":{\"a\":[[true]],\"b\":null}}";
-    static const char dense[] = " {\"a\\u00e9\":[-0.1e+2,10,0E5,false,\"\\ud83D\\uDe00\\/€\"],\t\"\":{\"b\":null}}\r\n";
+    static const char plain[] =
+        "{\"name\":\"café \\\"Z\\\"\\n\",\"sizes\":[1,-20,0.5,[],{}],\"deep\":{\"a\":[[true]],\"b\":null}}";
+    static const char dense[] =
+        " {\"a\\u00e9\":[-0.1e+2,10,0E5,false,\"\\ud83D\\uDe00\\/€\"],\t\"\":{\"b\":null}}\r\n";
     static const char replacements[] = "\"\\,:]}0-.e \x01\xC3";
     Sandbox box = open_example("json", "address,undefined");
 
     sandbox_write(&box, "plain", plain);
     json_t *value = json_loads(plain, 0, NULL);
     char *indented = json_dumps(value, JSON_INDENT(2));
-    EXPECT_TEXT(EXPECT_STATUS(RUN(&box, "sh", "-c", "./checked < plain"), 0).out, arena_printf(box.arena, "%s\n", indented));
+    EXPECT_TEXT(EXPECT_STATUS(RUN(&box, "sh", "-c", "./checked < plain"), 0).out,
+                arena_printf(box.arena, "%s\n", indented));
     free(indented);
     json_decref(value);
 
     expect_same_verdict(&box, "./checked", dense);
     for (int at = 0; dense[at]; at++) {
-        expect_same_verdict(&box, at % 8 ? "./fast" : "./checked", arena_printf(box.arena, "%.*s", at, dense));
+        expect_same_verdict(&box, at % 8 ? "./fast" : "./checked",
+                            arena_printf(box.arena, "%.*s", at, dense));
         expect_same_verdict(&box, "./fast", arena_printf(box.arena, "%.*s%s", at, dense, dense + at + 1));
         for (const char *other = replacements; *other; other++)
-            expect_same_verdict(&box, "./fast", arena_printf(box.arena, "%.*s%c%s", at, dense, *other, dense + at + 1));
+            expect_same_verdict(&box, "./fast",
+                                arena_printf(box.arena, "%.*s%c%s", at, dense, *other, dense + at + 1));
     }
     expect_same_verdict(&box, "./fast", nested_arrays(box.arena, JSON_PARSER_MAX_DEPTH));
     expect_same_verdict(&box, "./fast", nested_arrays(box.arena, JSON_PARSER_MAX_DEPTH + 1));
@@ -198,9 +211,10 @@ Test(examples, json_agrees_with_jansson)
 
 Test(examples, word_count_agrees_with_coreutils)
 {
-    static const char peer[] = "export LC_ALL=C; for file in one two one; do cat $file; echo; done |"
-                               "tr -cs 'A-Za-z0-9\\200-\\377' '\\n' | tr A-Z a-z | grep -a . | sort | uniq -c |"
-                               "sort -k1,1nr -k2 | sed 's/^ *//'";
+    static const char peer[] =
+        "export LC_ALL=C; for file in one two one; do cat $file; echo; done |"
+        "tr -cs 'A-Za-z0-9\\200-\\377' '\\n' | tr A-Z a-z | grep -a . | sort | uniq -c |"
+        "sort -k1,1nr -k2 | sed 's/^ *//'";
     Sandbox box = open_example("word-count", "thread");
     Text one = read_text(box.arena, "docs/language.md");
     Text two = repetitive_bytes(box.arena, 300000, 500, 40);
@@ -223,17 +237,20 @@ Test(examples, word_count_agrees_with_coreutils)
     sandbox_close(&box);
 }
 
-/* The symbols that a freestanding object may leave to its environment, and the sections that it may not have. */
+/* The symbols that a freestanding object may leave to its environment, and the sections that it may not have.
+ */
 static void expect_freestanding(Sandbox *box, const char *object)
 {
     Strings undefined = split(box->arena, EXPECT_STATUS(RUN(box, "nm", "-u", "-j", object), 0).out, '\n');
     cr_expect(undefined.count > 0);
     LIST_EACH (symbol, &undefined)
-        EXPECT_CONTAINS(" nova_panic memcpy memmove memset memcmp ", arena_printf(box->arena, " %s ", *symbol));
+        EXPECT_CONTAINS(" nova_panic memcpy memmove memset memcmp ",
+                        arena_printf(box->arena, " %s ", *symbol));
 
     Strings sections = split(box->arena, EXPECT_STATUS(RUN(box, "size", "-A", object), 0).out, '\n');
     LIST_EACH (section, &sections) {
-        static const char *const allowed[] = {".text", ".rodata", ".data.rel.ro", ".comment", ".note", ".llvm_addrsig"};
+        static const char *const allowed[] = {".text",    ".rodata", ".data.rel.ro",
+                                              ".comment", ".note",   ".llvm_addrsig"};
         bool is_fine = **section != '.' || strtoul(strchr(*section, ' '), NULL, 10) == 0;
         for (size_t i = 0; i < COUNT_OF(allowed); i++)
             is_fine |= starts_with(*section, allowed[i]);
@@ -250,13 +267,17 @@ Test(examples, ring_driver_is_freestanding_and_serves_a_c_host)
     sandbox_write_bytes(&box, "line", line.bytes, line.size);
     sandbox_write(&box, "burst", "abcdefgh");
     for (size_t i = 0; i < COUNT_OF(compilers); i++) {
-        EXPECT_STATUS(NOVA_IN(&box, ".", "build", "examples/ring-driver/driver.nova", "--profile=freestanding",
-                              "--no-float", "--emit=obj", "--cc", compilers[i], "-o", object), 0);
+        EXPECT_STATUS(NOVA_IN(&box, ".", "build", "examples/ring-driver/driver.nova",
+                              "--profile=freestanding", "--no-float", "--emit=obj", "--cc", compilers[i],
+                              "-o", object),
+                      0);
         expect_freestanding(&box, object);
-        EXPECT_STATUS(RUN_IN(&box, ".", "cc", "-Wall", "-Wextra", "-Werror", "-I", box.folder, "examples/ring-driver/host.c", object, "-o",
-                             sandbox_path(&box, "board")), 0);
+        EXPECT_STATUS(RUN_IN(&box, ".", "cc", "-Wall", "-Wextra", "-Werror", "-I", box.folder,
+                             "examples/ring-driver/host.c", object, "-o", sandbox_path(&box, "board")),
+                      0);
 
-        EXPECT_STATUS(RUN(&box, "sh", "-c", "./board < line > echo && LC_ALL=C tr a-z A-Z < line | cmp - echo"), 0);
+        EXPECT_STATUS(
+            RUN(&box, "sh", "-c", "./board < line > echo && LC_ALL=C tr a-z A-Z < line | cmp - echo"), 0);
         Outcome overrun = EXPECT_STATUS(RUN(&box, "sh", "-c", "./board 8 100 < burst"), 0);
         EXPECT_TEXT(overrun.out, "ABCD");
         EXPECT_TEXT(overrun.err, "4 bytes dropped\n");
