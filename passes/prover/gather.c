@@ -103,6 +103,10 @@ static bool offer(Gatherer *g, Known *known, Want wanted, FrameSet rests_on)
     }
     take(g, known, rests_on);
     want_opposites(g, known->form.conclusion, direction, wanted.atom);
+    /* A product's sign does not tell which way its equation will be used. */
+    if (known->form.is_equation &&
+        !poly_coefficient(known->form.conclusion, (Monomial){.first = wanted.atom}))
+        want_both_ways(g, known->form.conclusion);
     for (uint32_t i = 0; i < known->form.premise_count; i++)
         if (!known->proofs[i].fact)
             want_both_ways(g, known->form.premises[i]);

@@ -39,20 +39,25 @@ static bool is_likely(Poly guard)
     return guard.constant < 0 && (steepest == 1 || -guard.constant / steepest >= LIKELY_ROOM);
 }
 
-/* The fewer terms the better; but a small constant limit is a last resort, since it may be an accident of one
- * caller. */
-static uint32_t clumsiness(Poly guard)
+/* A small constant limit is right for an array, but against a length it is an accident of what else is known.
+ */
+static bool is_accident(const Query *query, Poly guard)
 {
-    return guard.count == 1 && guard.constant < 0 && guard.constant > -LIKELY_FLOOR ? POLY_MAX_TERMS
-                                                                                    : guard.count;
+    const Poly denial = query->frames[query->premise_count].assumption->form;
+    bool has_room = false;
+    for (uint32_t i = 0; i < denial.count; i++)
+        has_room |= denial.terms[i].times > 0;
+    return has_room && guard.count == 1 && guard.terms[0].times > 0 && guard.constant > -LIKELY_FLOOR;
 }
+
+/* The fewer terms the better. */
 void guess_guard(Query *query)
 {
     const Facts residues = project(query, keep_testable, query);
     LIST_EACH (residue, &residues) {
         const Poly guard = poly_deny(query->arena, (*residue)->form);
-        if (is_testable(query, guard) && is_likely(guard) &&
-            (!query->guard.count || clumsiness(guard) < clumsiness(query->guard)))
+        if (is_testable(query, guard) && is_likely(guard) && !is_accident(query, guard) &&
+            (!query->guard.count || guard.count < query->guard.count))
             query->guard = guard;
     }
 }

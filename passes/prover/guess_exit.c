@@ -1,6 +1,8 @@
 /* Guesses what a callee promises of its results, in terms of its operands. */
 #include "passes/prover/query.h"
 
+#include <string.h>
+
 enum { MAX_GUESSES = 4, MAX_CALL_OPERANDS = 16, MAX_PAIRS = 12, STEPS_PER_PAIR = 2000 };
 
 typedef struct {
@@ -116,30 +118,44 @@ bool guess_exit_lemma(Query *query, ValueId result)
     return false;
 }
 
-/* Only a chain of such lemmas shows that `zeroes(n)` and `ones(n)` are equally long, and no single guess
- * would. */
-void relate_lengths_to_parameters(Prover *prover, FunctionId id)
+static void try_both_ways(Prover *prover, FunctionId id, uint32_t out, uint32_t in)
+{
+    Arena *arena = prover->scratch;
+    const Poly growth = poly_subtract(arena, poly_atom(arena, atom_make(ATOM_OUT, out)),
+                                      poly_atom(arena, atom_make(ATOM_IN, in)));
+    for (int sign = -1; sign <= 1; sign += 2) {
+        const Statement guess = {.conclusion = poly_combine(arena, sign, growth, 0, growth)};
+        prover->budget = STEPS_PER_PAIR;
+        lemma_try(prover, id, (Step){.kind = STEP_EXIT, .statement = &guess}, false);
+    }
+}
+
+/* A field as it comes in and as it goes out, or a size that is asked for and the length of what is made. */
+static bool may_be_related(const MirProgram *program, const MirFunction *function, const Inst *in,
+                           const Inst *out)
+{
+    if (in->op == OP_INPUT)
+        return in->name && out->name && strcmp(in->name, out->name) == 0;
+    return in->op == OP_PARAM && function->result->fields.count && out->type == program->types->length &&
+           mir_types_agree(in->type, out->type);
+}
+
+/* It takes a chain of such lemmas to show that `zeroes(n)` and `ones(n)` are equally long, or that a parser's
+ * position never falls, and no single guess would find the chain. */
+void relate_outputs_to_inputs(Prover *prover, FunctionId id)
 {
     const MirFunction *function = mir_function(prover->program, id);
     BlockId last = {function->blocks.count - 1};
     while (last.n && mir_inst(function, mir_block_end(function, last))->op != OP_RETURN)
         last.n--;
     const Inst *end = last.n ? mir_inst(function, mir_block_end(function, last)) : NULL;
-    uint32_t guesses = 0;
-    for (uint32_t out = 0; end && function->result->fields.count && out < end->operands.count; out++)
-        for (uint32_t in = 0; in < function->params.count && guesses < MAX_PAIRS; in++) {
-            if (!mir_types_agree(function->params.items[in].type, prover->program->types->length) ||
-                mir_operand(function, end, out)->type != prover->program->types->length)
-                continue;
-            guesses++;
-            for (int sign = -1; sign <= 1; sign += 2) {
-                Arena *arena = prover->scratch;
-                const Statement guess = {
-                    .conclusion = poly_combine(arena, sign, poly_atom(arena, atom_make(ATOM_OUT, out)), -sign,
-                                               poly_atom(arena, atom_make(ATOM_IN, in)))};
-                prover->budget = STEPS_PER_PAIR;
-                lemma_try(prover, id, (Step){.kind = STEP_EXIT, .statement = &guess}, false);
+    uint32_t pairs = 0;
+    for (uint32_t out = 0; end && out < end->operands.count; out++)
+        LIST_EACH (value, &mir_block(function, ENTRY_BLOCK)->insts)
+            if (pairs < MAX_PAIRS && may_be_related(prover->program, function, mir_inst(function, *value),
+                                                    mir_operand(function, end, out))) {
+                pairs++;
+                try_both_ways(prover, id, out, mir_inst(function, *value)->index);
             }
-        }
     arena_clear(prover->scratch);
 }

@@ -29,7 +29,7 @@ Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rule
     }
     LIST_EACH (id, &calls->callees_first) {
         loops_find_rates(prover, *id);
-        relate_lengths_to_parameters(prover, *id);
+        relate_outputs_to_inputs(prover, *id);
     }
     return prover;
 }

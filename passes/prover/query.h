@@ -121,5 +121,5 @@ bool lemma_try(Prover *prover, FunctionId function, Step lemma, bool may_abduce)
 void lemmas_collect(Prover *prover, const Steps *witnesses, Steps *lemmas);
 
 /* loops.c and guess_exit.c: the lemmas that are tried before any goal. */
-void relate_lengths_to_parameters(Prover *prover, FunctionId function);
+void relate_outputs_to_inputs(Prover *prover, FunctionId function);
 void loops_find_rates(Prover *prover, FunctionId function);
