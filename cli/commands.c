@@ -9,6 +9,8 @@
 #include "cli/json_diagnostics.h"
 #include "cli/native.h"
 #include "cli/output.h"
+#include "cli/verify_c.h"
+#include "cli/verify_smt.h"
 #include "evidence/audit/explain.h"
 #include "evidence/check/gate.h"
 #include "evidence/record/header.h"
@@ -222,12 +224,8 @@ static Status reproduce(Compilation *c, const Plan *plan)
 {
     Text fresh = {.arena = c->arena};
     passes_run(&fresh, c->program, c->rules, plan_passes_off(plan));
-    uint32_t line = 1;
-    uint32_t same = 0;
-    for (; same < fresh.size && same < c->evidence.size && fresh.bytes[same] == c->evidence.bytes[same];
-         same++)
-        line += fresh.bytes[same] == '\n';
-    if (same == fresh.size && same == c->evidence.size)
+    const uint32_t line = first_differing_line(fresh.bytes, fresh.size, c->evidence.bytes, c->evidence.size);
+    if (!line)
         return STATUS_DONE;
     fprintf(stderr,
             "%s:%u: refused[NATIVE_ANALYSIS_REPRODUCE]: the record is sound, but the passes write another\n",
@@ -248,9 +246,14 @@ static int verify(Compilation *c)
     const Plan *plan = pass_gate(c, path);
     if (!plan || (c->options->reproduce && reproduce(c, plan)))
         return STATUS_REFUSED;
+    if (c->options->c_folder && (status = verify_shipped_c(c->arena, c->options, plan)))
+        return (int)status;
+    if (c->options->smt_folder && (status = verify_export_smt(c->arena, c->options, plan, &c->evidence)))
+        return (int)status;
     /* Scripts read the reports and the JSON, so then nothing else goes to standard output. */
-    fprintf(c->options->reports || c->options->format == FORMAT_JSON ? stderr : stdout, "%s: verified%s\n",
-            path, c->options->reproduce ? " and reproduced" : "");
+    fprintf(c->options->reports || c->options->format == FORMAT_JSON ? stderr : stdout, "%s: verified%s%s\n",
+            path, c->options->reproduce ? " and reproduced" : "",
+            c->options->c_folder ? ", and it yields that C" : "");
     return STATUS_DONE;
 }
 

@@ -72,6 +72,15 @@ bool file_fill(int descriptor, const char *bytes, size_t size)
     return close_after(descriptor, done == size);
 }
 
+uint32_t first_differing_line(const char *a, size_t a_size, const char *b, size_t b_size)
+{
+    uint32_t line = 1;
+    size_t same = 0;
+    for (; same < a_size && same < b_size && a[same] == b[same]; same++)
+        line += a[same] == '\n';
+    return same == a_size && same == b_size ? 0 : line;
+}
+
 const char *scratch_create(Arena *arena)
 {
     const char *parent = getenv("TMPDIR");

@@ -20,6 +20,9 @@ bool file_read(const char *path, uint32_t limit, Text *text);
 /* Writes the bytes and closes the descriptor. A negative one fails, so the result of `open` can be passed. */
 bool file_fill(int descriptor, const char *bytes, size_t size);
 
+/* Counts from 1. 0 if the two are the same bytes. */
+uint32_t first_differing_line(const char *a, size_t a_size, const char *b, size_t b_size);
+
 /* A new folder under $TMPDIR, or null. */
 const char *scratch_create(Arena *arena);
 

@@ -34,6 +34,8 @@ typedef enum {
     OPTION_LINE_DIRECTIVES,
     OPTION_EVIDENCE,
     OPTION_REPRODUCE,
+    OPTION_SHIPPED_C,
+    OPTION_SMT,
     OPTION_EXPLAIN_BOUNDS,
     OPTION_EXPLAIN_OVERFLOW,
     OPTION_EXPLAIN_ALLOCATIONS,
@@ -67,11 +69,13 @@ static const OptionInfo option_infos[] = {
     [OPTION_PROFILE] = {"profile", "hosted|freestanding", FOR_CHECKING, "freestanding needs no C library"},
     [OPTION_NO_FLOAT] = {"no-float", NULL, FOR_CHECKING, "refuse float types and literals"},
     [OPTION_DIAGNOSTICS_FORMAT] = {"diagnostics-format", "text|json", FOR_SOURCES, "json goes to standard output"},
-    [OPTION_ALLOCATOR] = {"allocator", "tuned|malloc", FOR_COMPILING, "malloc lets ASan and Valgrind see every block"},
+    [OPTION_ALLOCATOR] = {"allocator", "tuned|malloc", FOR_GATE, "malloc lets ASan and Valgrind see every block"},
     [OPTION_DEBUG] = {"debug", NULL, FOR_GATE, "or -g: build for a debugger, with Nova's lines and names"},
-    [OPTION_LINE_DIRECTIVES] = {"line-directives", NULL, FOR_COMPILING, "put #line in the C, and change nothing else"},
+    [OPTION_LINE_DIRECTIVES] = {"line-directives", NULL, FOR_GATE, "put #line in the C, and change nothing else"},
     [OPTION_EVIDENCE] = {"evidence", "FILE", FOR_GATE, "the evidence to write (default: OUT.evidence.tsv) or verify"},
     [OPTION_REPRODUCE] = {"reproduce", NULL, FOR_VERIFY, "verify: also run the passes again, and compare"},
+    [OPTION_SHIPPED_C] = {"c", "DIR", FOR_VERIFY, "verify: the C in DIR is what the evidence yields"},
+    [OPTION_SMT] = {"smt", "DIR", FOR_VERIFY, "verify: write each proof to DIR as SMT-LIB"},
     [OPTION_EXPLAIN_BOUNDS] = {"explain-bounds-checks", NULL, FOR_GATE, "say why each bounds check is removed or kept"},
     [OPTION_EXPLAIN_OVERFLOW] = {"explain-overflow-checks", NULL, FOR_GATE, "the same for overflow, division and shift checks"},
     [OPTION_EXPLAIN_ALLOCATIONS] = {"explain-allocations", NULL, FOR_GATE, "say where each allocation is placed, and why"},
@@ -159,6 +163,8 @@ static bool apply_option(Arena *arena, Options *options, OptionId id, const char
         break;
     case OPTION_EVIDENCE: options->evidence = value; break;
     case OPTION_REPRODUCE: options->reproduce = true; break;
+    case OPTION_SHIPPED_C: options->c_folder = value; break;
+    case OPTION_SMT: options->smt_folder = value; break;
     case OPTION_EXPLAIN_BOUNDS: options->reports |= 1U << REPORT_BOUNDS_CHECKS; break;
     case OPTION_EXPLAIN_OVERFLOW: options->reports |= 1U << REPORT_OVERFLOW_CHECKS; break;
     case OPTION_EXPLAIN_ALLOCATIONS: options->reports |= 1U << REPORT_ALLOCATIONS; break;

@@ -44,6 +44,7 @@ typedef struct {
     PassSet passes_off;
     uint32_t reports; /* a bit for each Report */
     bool reproduce;
+    const char *c_folder, *smt_folder; /* of `verify`; null if not given */
 } Options;
 
 Status options_parse(Arena *arena, int argc, char **argv, Options *options);
