@@ -7,7 +7,7 @@ LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I.
 WARNINGS = -Wall -Wextra -Wconversion
 LIBS = -ljansson -lpcre2-8 -lmd -lunistring -lm -pthread
 PACKAGES = gcc libc6-dev libpcre2-dev libmd-dev libxxhash-dev libunistring-dev libjansson-dev \
-           liblz4-dev libcriterion-dev clang lld libclang-rt-dev clang-format clang-tidy gdb
+           libz3-dev z3 liblz4-dev libcriterion-dev clang lld libclang-rt-dev clang-format clang-tidy gdb
 
 FOLDERS = base frontend mir interp rules passes evidence backend-c cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))
@@ -36,6 +36,7 @@ $(BUILD)/%.o: %.c
 $(BUILD)/rules/built_in.o: $(wildcard rules/*.tsv)
 $(BUILD)/backend-c/runtime_files.o: $(wildcard runtime/*.[ch])
 $(BUILD)/frontend/types/loading.o: $(wildcard runtime/library/*)
+$(BUILD)/evidence/audit/html.o: $(wildcard evidence/audit/page/*)
 $(BUILD)/cli/explanations.o: docs/diagnostics.md
 
 deps:
@@ -74,4 +75,5 @@ $(BUILD)/lint/%.passed: %.c .clang-tidy
 	@touch $@
 
 -include perf/bench.mk
+-include tests/reports/reports.mk tests/gates/gates.mk
 -include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(patsubst %.c,$(BUILD)/lint/%.d,$(filter %.c,$(LINTED)))

@@ -9,6 +9,7 @@
 #include "cli/json_diagnostics.h"
 #include "cli/native.h"
 #include "cli/output.h"
+#include "cli/rules.h"
 #include "cli/verify_c.h"
 #include "cli/verify_smt.h"
 #include "evidence/audit/explain.h"
@@ -90,7 +91,6 @@ static const Plan *pass_gate(Compilation *c, const char *origin)
 
 static const Plan *optimise(Compilation *c)
 {
-    c->rules = rules_built_in(c->arena);
     passes_run(&c->evidence, c->program, c->rules, c->options->passes_off);
     const Plan *plan = pass_gate(c, "evidence");
     if (!plan)
@@ -242,7 +242,6 @@ static int verify(Compilation *c)
     header_adopt_names(c->arena, &c->sources, text_string(&c->evidence));
     if (lower(c))
         return STATUS_REFUSED;
-    c->rules = rules_built_in(c->arena);
     const Plan *plan = pass_gate(c, path);
     if (!plan || (c->options->reproduce && reproduce(c, plan)))
         return STATUS_REFUSED;
@@ -283,7 +282,10 @@ static int compile(Arena *arena, const Options *options, int (*stretch)(Compilat
         .arena = arena, .options = options, .diagnostics = {.arena = arena}, .evidence = {.arena = arena}};
     if (input_read_sources(arena, options, &c.sources))
         return STATUS_USAGE;
-    int status = stretch(&c);
+    int status = (int)rules_choose(arena, options->rules, &c.rules);
+    if (status)
+        return status;
+    status = stretch(&c);
     if (options->format == FORMAT_TEXT)
         diagnostics_print(&c.diagnostics, stderr);
     else if (c.diagnostics.errors.count ||
@@ -301,6 +303,7 @@ int command_execute(Arena *arena, const Options *options)
     case COMMAND_PARSE: return compile(arena, options, parse);
     case COMMAND_VERIFY: return compile(arena, options, verify);
     case COMMAND_EXPLAIN: return (int)explanation_print(arena, options->code);
+    case COMMAND_RULES: return (int)rules_show(arena, options->rules, options->export_folder);
     case COMMAND_HELP: options_print_help(); break;
     case COMMAND_VERSION: puts("nova " NOVA_VERSION); break;
     }

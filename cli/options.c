@@ -11,6 +11,7 @@ enum {
     FOR_BUILD = 1 << COMMAND_BUILD,
     FOR_VERIFY = 1 << COMMAND_VERIFY,
     FOR_RUN = 1 << COMMAND_RUN,
+    FOR_RULES = 1 << COMMAND_RULES,
     FOR_COMPILING = FOR_BUILD | FOR_RUN,
     FOR_GATE = FOR_COMPILING | FOR_VERIFY,
     FOR_CHECKING = FOR_GATE | 1 << COMMAND_CHECK,
@@ -36,6 +37,8 @@ typedef enum {
     OPTION_REPRODUCE,
     OPTION_SHIPPED_C,
     OPTION_SMT,
+    OPTION_RULES,
+    OPTION_EXPORT,
     OPTION_EXPLAIN_BOUNDS,
     OPTION_EXPLAIN_OVERFLOW,
     OPTION_EXPLAIN_ALLOCATIONS,
@@ -76,6 +79,8 @@ static const OptionInfo option_infos[] = {
     [OPTION_REPRODUCE] = {"reproduce", NULL, FOR_VERIFY, "verify: also run the passes again, and compare"},
     [OPTION_SHIPPED_C] = {"c", "DIR", FOR_VERIFY, "verify: the C in DIR is what the evidence yields"},
     [OPTION_SMT] = {"smt", "DIR", FOR_VERIFY, "verify: write each proof to DIR as SMT-LIB"},
+    [OPTION_RULES] = {"rules", "DIR", FOR_GATE | FOR_RULES, "use the stricter rule tables in this folder"},
+    [OPTION_EXPORT] = {"export", "DIR", FOR_RULES, "rules: write the tables into this folder, to edit"},
     [OPTION_EXPLAIN_BOUNDS] = {"explain-bounds-checks", NULL, FOR_GATE, "say why each bounds check is removed or kept"},
     [OPTION_EXPLAIN_OVERFLOW] = {"explain-overflow-checks", NULL, FOR_GATE, "the same for overflow, division and shift checks"},
     [OPTION_EXPLAIN_ALLOCATIONS] = {"explain-allocations", NULL, FOR_GATE, "say where each allocation is placed, and why"},
@@ -88,10 +93,10 @@ static const OptionInfo option_infos[] = {
 };
 /* clang-format on */
 
-static const char *const command_names[] = {[COMMAND_BUILD] = "build",   [COMMAND_RUN] = "run",
-                                            [COMMAND_CHECK] = "check",   [COMMAND_PARSE] = "parse",
-                                            [COMMAND_VERIFY] = "verify", [COMMAND_EXPLAIN] = "explain",
-                                            [COMMAND_HELP] = "help",     NULL};
+static const char *const command_names[] = {
+    [COMMAND_BUILD] = "build", [COMMAND_RUN] = "run",       [COMMAND_CHECK] = "check",
+    [COMMAND_PARSE] = "parse", [COMMAND_VERIFY] = "verify", [COMMAND_EXPLAIN] = "explain",
+    [COMMAND_RULES] = "rules", [COMMAND_HELP] = "help",     NULL};
 
 static int argument_rule(const OptionInfo *info)
 {
@@ -107,6 +112,7 @@ void options_print_help(void)
          "  nova parse FILE...                   report syntax errors alone\n"
          "  nova verify FILE... --evidence FILE  replay the gate on stored evidence\n"
          "  nova explain CODE                    describe an error such as N0205, or a refusal\n"
+         "  nova rules [--export DIR]            print the rule tables, or write them out to edit\n"
          "\nOptions, before or after the files:");
     for (const OptionInfo *info = option_infos; info < option_infos + COUNT_OF(option_infos); info++)
         printf("  --%s%s%-*s %s\n", info->name, argument_rule(info) == optional_argument ? "" : " ",
@@ -165,6 +171,8 @@ static bool apply_option(Arena *arena, Options *options, OptionId id, const char
     case OPTION_REPRODUCE: options->reproduce = true; break;
     case OPTION_SHIPPED_C: options->c_folder = value; break;
     case OPTION_SMT: options->smt_folder = value; break;
+    case OPTION_RULES: options->rules = value; break;
+    case OPTION_EXPORT: options->export_folder = value; break;
     case OPTION_EXPLAIN_BOUNDS: options->reports |= 1U << REPORT_BOUNDS_CHECKS; break;
     case OPTION_EXPLAIN_OVERFLOW: options->reports |= 1U << REPORT_OVERFLOW_CHECKS; break;
     case OPTION_EXPLAIN_ALLOCATIONS: options->reports |= 1U << REPORT_ALLOCATIONS; break;
@@ -215,6 +223,11 @@ static Status check_options(const Options *options, OptionSet given)
     if (options->command == COMMAND_EXPLAIN)
         return options->code ? STATUS_DONE
                              : complain(STATUS_USAGE, "'explain' needs one code, such as N0205");
+    if (options->command == COMMAND_RULES)
+        return options->nova_files.count + options->c_files.count == 0
+                   ? STATUS_DONE
+                   : complain(STATUS_USAGE,
+                              "'rules' takes no file; name a folder with '--rules' or '--export'");
     if (options->nova_files.count == 0)
         return complain(STATUS_USAGE, "'%s' needs a Nova source file; see 'nova --help'", command);
     if (options->engine != ENGINE_NATIVE && options->c_files.count)

@@ -11,6 +11,7 @@ typedef enum {
     COMMAND_PARSE,
     COMMAND_VERIFY,
     COMMAND_EXPLAIN,
+    COMMAND_RULES,
     COMMAND_HELP,
     COMMAND_VERSION,
 } Command;
@@ -34,6 +35,7 @@ typedef struct {
     const char *output;
     const char *evidence;
     const char *cc, *ld;
+    const char *rules, *export_folder; /* folders of rule tables; null if not given */
     Words cflags;
     Emit emit;
     Profile profile;
