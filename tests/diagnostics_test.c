@@ -182,3 +182,22 @@ Test(diagnostics, an_echoed_line_is_printable_utf8)
     }
     sandbox_close(&box);
 }
+
+Test(diagnostics, common_mistakes_come_with_a_remedy)
+{
+    static const char *const mistakes[][2] = {
+        {"fn f() { var a = [0u8; 8]; Console.read(a); }", "'mut a[..]'"},
+        {"fn f() { let a = [0u8; 8]; Console.writeBytes(a); }", "'a[..]'"},
+        {"fn f() { Console.writeBytes(\"text\"); }", "'bytes()'"},
+        {"fn f() -> String => \"text\";", "'String.from'"},
+        {"fn f(n: u32) -> usize => n;", "'as'"},
+        {"fn f() -> Box<i32> => Box.create(1);", "unwrap it"},
+        {"fn f(s: String) -> bool => s == \"-\";", "'view()'"},
+        {"fn f(n: borrow (i32?)) -> i32 => n!;", "'match'"},
+        {"fn f() -> Result<File, bool> => Ok(File.open(\"a\")?);", "'match' to convert"},
+    };
+    Sandbox box = sandbox_open();
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++)
+        EXPECT_CONTAINS(echo_of(&box, mistakes[i][0]), mistakes[i][1]);
+    sandbox_close(&box);
+}

@@ -145,7 +145,8 @@ static void check_early_return(Checker *c, const Type *operand, Span span)
     else if (type_is_result(operand) &&
              (!type_is_result(result) || LIST_LAST(&result->arguments) != LIST_LAST(&operand->arguments)))
         refuse(c, ERROR_TRY_RESULT_MISMATCH, span,
-               "this '?' may return an 'Err' of '%s', but the function returns '%s'",
+               "this '?' may return an 'Err' of '%s', but the function returns '%s'; use 'match' to convert "
+               "or handle the error",
                show(c, LIST_LAST(&operand->arguments)), show(c, result));
 }
 
@@ -158,8 +159,9 @@ static const Expr *check_unwrap(Checker *c, const AstExpr *ast, const Type *hint
     if (is_faulty(operand))
         return operand;
     if (!type_is_optional(type) && !type_is_result(type))
-        return FAIL(c, ERROR_BAD_UNWRAP_OPERAND, ast->span, "'%c' takes an optional or a 'Result', not '%s'",
-                    is_try ? '?' : '!', show(c, type));
+        return FAIL(c, ERROR_BAD_UNWRAP_OPERAND, ast->span,
+                    "'%c' takes an optional or a 'Result', not '%s'%s", is_try ? '?' : '!', show(c, type),
+                    type->kind == TYPE_REFERENCE ? "; look through a reference with 'match'" : "");
     if (is_try)
         check_early_return(c, type, ast->span);
     return new_unary(c, is_try ? EXPR_TRY : EXPR_UNWRAP, type->arguments.items[0], as_value(c, operand),

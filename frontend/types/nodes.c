@@ -56,9 +56,27 @@ bool is_intrinsic_call(const Expr *expr, Intrinsic intrinsic)
            expr->call.function->intrinsic == intrinsic;
 }
 
+/* How to get from one type to the other, for the mistakes that are common; else empty. */
+static const char *remedy(const Type *expected, const Type *found)
+{
+    if (expected->kind == TYPE_SLICE && found->kind == TYPE_ARRAY && expected->element == found->element)
+        return expected->is_mutable ? "; lend an array as 'mut a[..]'" : "; lend an array as 'a[..]'";
+    if (expected->kind == TYPE_SLICE && !expected->is_mutable && found->kind == TYPE_STRING_VIEW &&
+        expected->element == found->element)
+        return "; use 'bytes()'";
+    if (expected->kind == TYPE_STRING && found->kind == TYPE_STRING_VIEW)
+        return "; 'String.from' makes a copy";
+    if (expected->kind == TYPE_INTEGER && found->kind == TYPE_INTEGER)
+        return "; convert with 'as', or with 'truncate' if it may not fit";
+    if ((type_is_optional(found) || type_is_result(found)) && found->arguments.items[0] == expected)
+        return "; unwrap it with '!', '?' or 'match'";
+    return "";
+}
+
 const Expr *fail_mismatch(Checker *c, Span span, const Type *expected, const Type *found)
 {
-    return FAIL(c, ERROR_TYPE_MISMATCH, span, "expected '%s', found '%s'", show(c, expected), show(c, found));
+    return FAIL(c, ERROR_TYPE_MISMATCH, span, "expected '%s', found '%s'%s", show(c, expected),
+                show(c, found), remedy(expected, found));
 }
 
 const AstExpr *without_parentheses(const AstExpr *ast)

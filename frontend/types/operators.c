@@ -162,9 +162,12 @@ static const Expr *apply_operator(Checker *c, const AstExpr *ast, const Expr *le
 {
     Operator op = operator_of(ast->binary.op);
     const Type *boolean = primitive(c, PRIMITIVE_BOOL);
+    bool compares_string = (op == OPERATOR_EQUAL || op == OPERATOR_NOT_EQUAL) &&
+                           (left->type->kind == TYPE_STRING || right->type->kind == TYPE_STRING);
     if (left->type != right->type)
-        return FAIL(c, ERROR_UNDEFINED_OPERATION, ast->span, "'%s' is not defined between '%s' and '%s'",
-                    binary_operator_text(ast->binary.op), show(c, left->type), show(c, right->type));
+        return FAIL(c, ERROR_UNDEFINED_OPERATION, ast->span, "'%s' is not defined between '%s' and '%s'%s",
+                    binary_operator_text(ast->binary.op), show(c, left->type), show(c, right->type),
+                    compares_string ? "; compare a string's 'view()'" : "");
 
     Declaration *equality = find_implicit_method(c, left->type, "isEqual");
     if (equality && (op == OPERATOR_EQUAL || op == OPERATOR_NOT_EQUAL)) {
