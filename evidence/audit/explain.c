@@ -12,7 +12,7 @@ typedef struct {
     const MirFunction *function;
     ValueId value;
     const Inst *inst;
-    bool is_optimised;
+    Decision decision;
 } Answer;
 
 typedef LIST(Answer) Answers;
@@ -45,7 +45,7 @@ static int compare_answers(const void *left, const void *right)
     const Answer *a = left;
     const Answer *b = right;
     int order = compare_places(a, b);
-    order = order ? order : compare_numbers(a->is_optimised, b->is_optimised);
+    order = order ? order : compare_numbers(a->decision, b->decision);
     order = order ? order : compare_numbers(a->function->id.n, b->function->id.n);
     return order ? order : compare_numbers(a->value.n, b->value.n);
 }
@@ -59,9 +59,7 @@ static Answers collect(Arena *arena, const Plan *plan, Report report)
             const Inst *inst = mir_inst(function, value);
             if (!inst->site || inst->span.file->is_library || !belongs(report, inst->site->kind))
                 continue;
-            const SiteKind kind = inst->site->kind;
-            const bool is_optimised = plan_decision(plan, id, value) != site_kind_infos[kind].fallback;
-            LIST_PUSH(arena, &answers, (Answer){function, value, inst, is_optimised});
+            LIST_PUSH(arena, &answers, (Answer){function, value, inst, plan_decision(plan, id, value)});
         }
     }
     if (answers.count)
@@ -78,12 +76,12 @@ static void print_verdict(FILE *out, const Answer *answer)
     const Site *site = answer->inst->site;
     const Position at = span_position(answer->inst->span);
     fprintf(out, "%s:%u:%u: ", answer->inst->span.file->name, at.line, at.column);
-    fprintf(out, "%s%s\n", check_words[site->kind], answer->is_optimised ? "removed" : "kept");
+    fprintf(out, "%s%s\n", check_words[site->kind], decision_texts[answer->decision]);
 }
 
-static void print_instances(FILE *out, const char *verdict, const Answer *first, const Answer *end)
+static void print_instances(FILE *out, const Answer *first, const Answer *end)
 {
-    fprintf(out, "    %s in ", verdict);
+    fprintf(out, "    %s in ", decision_texts[first->decision]);
     for (const Answer *answer = first; answer < end; answer++)
         if (answer == first || answer->function != answer[-1].function)
             fprintf(out, "%s%s", answer == first ? "" : ", ", answer->function->name);
@@ -98,14 +96,11 @@ static void print_place(FILE *out, Arena *arena, const Plan *plan, const Answer 
     for (uint32_t i = 0; i < reason.count; i++)
         fprintf(out, "    %s\n", reason.items[i]);
 
-    const Answer *better = first;
-    while (better < end && better->is_optimised == first->is_optimised)
-        better++;
-    if (better < end) {
-        print_instances(out, decision_texts[plan_decision(plan, first->function->id, first->value)], first,
-                        better);
-        print_instances(out, decision_texts[plan_decision(plan, better->function->id, better->value)], better,
-                        end);
+    for (const Answer *next = first; first->decision != end[-1].decision && next < end;) {
+        const Answer *alike = next;
+        while (next < end && next->decision == alike->decision)
+            next++;
+        print_instances(out, alike, next);
     }
 }
 
@@ -122,17 +117,21 @@ void explain_print(const Plan *plan, Report report, FILE *verdicts, FILE *totals
     Arena *scratch = arena_create();
     const Answers answers = collect(arena, plan, report);
     uint32_t places = 0;
-    uint32_t optimised = 0;
+    uint32_t counts[DECISION_COUNT] = {0};
     for (uint32_t first = 0, end = 0; first < answers.count; first = end) {
         while (end < answers.count && compare_places(&answers.items[first], &answers.items[end]) == 0)
             end++;
         print_place(verdicts, scratch, plan, &answers.items[first], &answers.items[end]);
         arena_clear(scratch);
         places++;
-        optimised += answers.items[first].is_optimised;
+        counts[answers.items[first].decision]++;
     }
     fflush(verdicts);
-    fprintf(totals, "%u of %u %s\n", optimised, places, summaries[report]);
+    fprintf(totals, "%u of %u %s", counts[DECISION_REMOVED], places, summaries[report]);
+    for (Decision decision = DECISION_HOISTED; decision > DECISION_KEPT; decision--)
+        if (counts[decision])
+            fprintf(totals, ", %u %s", counts[decision], decision_texts[decision]);
+    fputc('\n', totals);
     arena_destroy(scratch);
     arena_destroy(arena);
 }
