@@ -5,9 +5,10 @@ JOBS ?= $(shell nproc)
 
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I.
 WARNINGS = -Wall -Wextra -Wconversion
-LIBS = -ljansson -lpcre2-8 -lmd -lunistring -lm -pthread
+LIBS = -lsqlite3 -ljansson -lpcre2-8 -lmd -lunistring -lm -pthread
 PACKAGES = gcc libc6-dev libpcre2-dev libmd-dev libxxhash-dev libunistring-dev libjansson-dev \
-           libz3-dev z3 liblz4-dev libcriterion-dev clang lld libclang-rt-dev clang-format clang-tidy gdb
+           libsqlite3-dev libz3-dev z3 liblz4-dev libcriterion-dev \
+           clang lld libclang-rt-dev clang-format clang-tidy gdb
 
 FOLDERS = base frontend mir interp rules passes evidence backend-c cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))

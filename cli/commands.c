@@ -12,6 +12,7 @@
 #include "cli/rules.h"
 #include "cli/verify_c.h"
 #include "cli/verify_smt.h"
+#include "evidence/audit/allocations.h"
 #include "evidence/audit/explain.h"
 #include "evidence/check/gate.h"
 #include "evidence/record/header.h"
@@ -89,6 +90,14 @@ static const Plan *pass_gate(Compilation *c, const char *origin)
     return plan;
 }
 
+/* Whether the plan achieves what `--profile no-heap` and `@checkfree` ask of it. */
+static bool meets_demands(Compilation *c, const Plan *plan)
+{
+    if (c->options->profile == PROFILE_NO_HEAP)
+        allocations_refuse_heap(plan, &c->diagnostics, ERROR_HEAP_LEFT);
+    return checkfree_judge(c->checked->program, plan, &c->diagnostics) && c->diagnostics.errors.count == 0;
+}
+
 static const Plan *optimise(Compilation *c)
 {
     passes_run(&c->evidence, c->program, c->rules, c->options->passes_off);
@@ -96,7 +105,7 @@ static const Plan *optimise(Compilation *c)
     if (!plan)
         complain(STATUS_REFUSED,
                  "the gate refused what a pass proposed. This is a bug in nova; --no-opt may avoid it");
-    return plan && checkfree_judge(c->checked->program, plan, &c->diagnostics) ? plan : NULL;
+    return plan && meets_demands(c, plan) ? plan : NULL;
 }
 
 static const char *output_path(const Compilation *c)
@@ -243,7 +252,7 @@ static int verify(Compilation *c)
     if (lower(c))
         return STATUS_REFUSED;
     const Plan *plan = pass_gate(c, path);
-    if (!plan || (c->options->reproduce && reproduce(c, plan)))
+    if (!plan || !meets_demands(c, plan) || (c->options->reproduce && reproduce(c, plan)))
         return STATUS_REFUSED;
     if (c->options->c_folder && (status = verify_shipped_c(c->arena, c->options, plan)))
         return (int)status;
@@ -261,7 +270,7 @@ static int check_only(Compilation *c)
     if (!check(c))
         return STATUS_REFUSED;
     /* Without a `main` or an export, a function has no instance to judge. */
-    if (!checkfree_is_used(c->checked->program))
+    if (!checkfree_is_used(c->checked->program) && c->options->profile != PROFILE_NO_HEAP)
         return STATUS_DONE;
     c->program = lower_program(c->arena, &c->sources, c->checked);
     return optimise(c) ? STATUS_DONE : STATUS_REFUSED;

@@ -1,4 +1,5 @@
 /* Starts the compiler on a thread whose stack holds the deepest tree that the parser lets through. */
+#include "cli/audit.h"
 #include "cli/commands.h"
 
 #include <errno.h>
@@ -17,17 +18,26 @@ typedef struct {
     int status;
 } Invocation;
 
+static int execute(int argc, char **argv)
+{
+    /* Its commands have options of their own. */
+    if (argc > 1 && strcmp(argv[1], "audit") == 0)
+        return audit_main(argc - 1, argv + 1);
+    Arena *arena = arena_create();
+    Options options;
+    Status usage = options_parse(arena, argc, argv, &options);
+    int status = usage ? (int)usage : command_execute(arena, &options);
+    arena_destroy(arena);
+    return status;
+}
+
 static void *compiler_thread(void *argument)
 {
     Invocation *invocation = argument;
     pthread_sigmask(SIG_SETMASK, &invocation->signal_mask, NULL);
-    Arena *arena = arena_create();
-    Options options;
-    Status usage = options_parse(arena, invocation->argc, invocation->argv, &options);
-    invocation->status = usage ? (int)usage : command_execute(arena, &options);
+    invocation->status = execute(invocation->argc, invocation->argv);
     if (fflush(stdout) != 0 || ferror(stdout))
         invocation->status = (int)complain(STATUS_USAGE, "cannot write to standard output");
-    arena_destroy(arena);
     return NULL;
 }
 

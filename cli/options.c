@@ -69,7 +69,7 @@ static const OptionInfo option_infos[] = {
     [OPTION_CC] = {"cc", "CC", FOR_COMPILING, "the C compiler (default: $CC, then cc)"},
     [OPTION_CFLAG] = {"cflag", "FLAG", FOR_COMPILING, "one more flag for the C compiler; repeatable"},
     [OPTION_LD] = {"ld", "LINKER", FOR_BUILD, "joins the parts of an object (default: $LD, then ld)"},
-    [OPTION_PROFILE] = {"profile", "hosted|freestanding", FOR_CHECKING, "freestanding needs no C library"},
+    [OPTION_PROFILE] = {"profile", "hosted|freestanding|no-heap", FOR_CHECKING, "the default; no C library; nothing on the heap"},
     [OPTION_NO_FLOAT] = {"no-float", NULL, FOR_CHECKING, "refuse float types and literals"},
     [OPTION_DIAGNOSTICS_FORMAT] = {"diagnostics-format", "text|json", FOR_SOURCES, "json goes to standard output"},
     [OPTION_ALLOCATOR] = {"allocator", "tuned|malloc", FOR_GATE, "malloc lets ASan and Valgrind see every block"},
@@ -111,12 +111,13 @@ void options_print_help(void)
          "  nova check FILE...                   report errors, and write nothing\n"
          "  nova parse FILE...                   report syntax errors alone\n"
          "  nova verify FILE... --evidence FILE  replay the gate on stored evidence\n"
+         "  nova audit COMMAND ...               work with stored evidence\n"
          "  nova explain CODE                    describe an error such as N0205, or a refusal\n"
          "  nova rules [--export DIR]            print the rule tables, or write them out to edit\n"
          "\nOptions, before or after the files:");
     for (const OptionInfo *info = option_infos; info < option_infos + COUNT_OF(option_infos); info++)
         printf("  --%s%s%-*s %s\n", info->name, argument_rule(info) == optional_argument ? "" : " ",
-               28 + (argument_rule(info) == optional_argument) - (int)strlen(info->name),
+               35 + (argument_rule(info) == optional_argument) - (int)strlen(info->name),
                info->argument ? info->argument : "", info->help);
     puts("\nExit status: 0 done; 1 the program or the evidence is refused, or the C compiler failed;\n"
          "2 wrong usage, or a file cannot be read or written. 'run' passes on the program's status.");
@@ -138,8 +139,10 @@ static bool apply_option(Arena *arena, Options *options, OptionId id, const char
         [EMIT_EXE] = "exe", [EMIT_C] = "c", [EMIT_OBJECT] = "obj", [EMIT_MIR] = "mir", NULL};
     static const char *const allocators[] = {
         [ALLOCATOR_TUNED] = "tuned", [ALLOCATOR_MALLOC] = "malloc", NULL};
-    static const char *const profiles[] = {
-        [PROFILE_HOSTED] = "hosted", [PROFILE_FREESTANDING] = "freestanding", NULL};
+    static const char *const profiles[] = {[PROFILE_HOSTED] = "hosted",
+                                           [PROFILE_FREESTANDING] = "freestanding",
+                                           [PROFILE_NO_HEAP] = "no-heap",
+                                           NULL};
     static const char *const formats[] = {[FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", NULL};
     int choice = 0;
     switch (id) {

@@ -18,7 +18,7 @@ typedef enum {
 
 typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJECT, EMIT_MIR } Emit;
 
-typedef enum { PROFILE_HOSTED, PROFILE_FREESTANDING } Profile;
+typedef enum { PROFILE_HOSTED, PROFILE_FREESTANDING, PROFILE_NO_HEAP } Profile;
 
 typedef enum { FORMAT_TEXT, FORMAT_JSON } DiagnosticsFormat;
 

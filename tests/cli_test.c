@@ -306,6 +306,18 @@ Test(cli, reports_give_verdicts_and_switches_are_independent)
     sandbox_close(&box);
 }
 
+Test(cli, verify_holds_stored_evidence_to_the_profile)
+{
+    Sandbox box = open_with_program();
+    EXPECT_STATUS(NOVA(&box, "build", "a.nova", "--emit=c", "--evidence=placed"), 0);
+    EXPECT_STATUS(NOVA(&box, "build", "a.nova", "--emit=c", "--evidence=heap", "--no-placement"), 0);
+    EXPECT_STATUS(NOVA(&box, "verify", "a.nova", "--evidence=placed", "--profile=no-heap"), 0);
+    EXPECT_CONTAINS(
+        EXPECT_STATUS(NOVA(&box, "verify", "a.nova", "--evidence=heap", "--profile=no-heap"), 1).err,
+        "a.nova:11:17: error[N0341]");
+    sandbox_close(&box);
+}
+
 Test(cli, the_installed_compiler_works_from_any_folder)
 {
     Sandbox box = open_with_program();
