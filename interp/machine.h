@@ -55,6 +55,7 @@ typedef struct {
     uint64_t attempts, live, failing_attempt, size;
     uint64_t countdown; /* attempts that FailingAllocator still allows; the largest u64 for all */
     Address regions[REGION_MAX_TYPES]; /* the current one of each type, or 0 */
+    Address offers[MAX_BOXES_HANDED_UP];
 } Heap;
 
 /* What the runtime and the operating system keep for the program. */

@@ -109,6 +109,16 @@ static Address frame_box(Machine *m)
     return address_operand(m, 0);
 }
 
+static Address frame_offer(Machine *m)
+{
+    return m->heap.offers[unsigned_operand(m, 0)] = address_operand(m, 1);
+}
+
+static Address frame_offered(Machine *m)
+{
+    return m->heap.offers[unsigned_operand(m, 0)];
+}
+
 static Address frame_buffer(Machine *m)
 {
     object_to_end(m, address_operand(m, 0), OBJECT_SLOT)->is_buffer = true;
@@ -143,7 +153,8 @@ bool run_placement_call(Machine *m)
                  {"region_take", region_take},         {"region_give", region_give},
                  {"region_enter", region_enter},       {"region_leave", region_enter},
                  {"region_open", region_open},         {"region_serve", region_serve},
-                 {"region_close", region_close},       {"frame_box", frame_box},
+                 {"region_close", region_close},       {"frame_offer", frame_offer},
+                 {"frame_offered", frame_offered},     {"frame_box", frame_box},
                  {"frame_buffer", frame_buffer},       {"frame_free", frame_free},
                  {"frame_reserve", frame_reserve},     {"frame_release", frame_release}};
     for (size_t i = 0; i < COUNT_OF(calls); i++)

@@ -9,6 +9,10 @@
  */
 enum { VECTOR_FRAME_BYTES = 2048, SMALL_BUFFER_BYTES = 256, REGION_MAX_TYPES = 32, REGION_WORDS = 165 };
 
+/* How many boxes one function may build in its callers' frames, and how many one frame may hold for callees,
+ * of what size. */
+enum { MAX_BOXES_HANDED_UP = 4, MAX_BOXES_HOSTED = 8, MAX_HANDED_UP_BYTES = 1024 };
+
 typedef struct Holding Holding;
 
 Holding *holding_create(Arena *arena, const MirProgram *program, const CallGraph *calls);

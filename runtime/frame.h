@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-#define NOVA_SMALL_BUFFER_SIZE 256
+enum { NOVA_SMALL_BUFFER_SIZE = 256, NOVA_MAX_OFFERS = 4 };
 
 /* No mapping comes this near to the top of the first thread's stack. */
 #define NOVA_FIRST_STACK_SIZE (4 * NOVA_MIB)
@@ -50,6 +50,19 @@ NOVA_INLINE void nova_frame_free(void *box, size_t size)
 {
     if (!nova_is_in_frame(box))
         nova_free(box, size);
+}
+
+/* A caller's room for the boxes that the function it is about to call returns. */
+static _Thread_local void *nova_offers[NOVA_MAX_OFFERS];
+
+NOVA_INLINE void nova_frame_offer(u64 number, void *slot)
+{
+    nova_offers[number] = slot;
+}
+
+NOVA_INLINE void *nova_frame_offered(u64 number)
+{
+    return nova_offers[number];
 }
 
 /* The data of a new vector. Its capacity is 0 all the same, and grows by the usual rule. */

@@ -12,6 +12,18 @@ void turn_into_call(Editor *editor, ValueId value, const char *name, const Value
         (Values){ARENA_COPY(editor->builder.program->arena, ValueId, operands, count), count, count};
 }
 
+ValueId emit_named_call(MirBuilder *builder, const MirType *type, const char *name, const ValueId *operands,
+                        uint32_t count)
+{
+    return mir_emit(builder, (Inst){.op = OP_RUNTIME, .type = type, .runtime = RUNTIME_NAMED, .symbol = name},
+                    operands, count);
+}
+
+ValueId emit_index(MirBuilder *builder, uint32_t index)
+{
+    return mir_const(builder, builder->program->types->u64, index);
+}
+
 ValueId emit_room(MirBuilder *builder, const MirType *type, const char *name)
 {
     builder->function->has_placed_memory = true;
@@ -41,8 +53,10 @@ static void edit_site(Application *application, Editor *editor, ValueId site, Or
     const bool is_box = mir_inst(editor->original->function, site)->op == OP_BOX_NEW;
     if (order.decision == DECISION_SCALAR_REPLACE)
         replace_by_scalars(editor, site, order.escape->store);
+    else if (order.decision == DECISION_STACK_PROMOTE && is_box)
+        promote_box(editor, site, order.escape);
     else if (order.decision == DECISION_STACK_PROMOTE)
-        (is_box ? promote_box : promote_vector)(editor, site, order.escape);
+        promote_vector(editor, site, order.escape);
     else if (order.decision == DECISION_HEAPIFY)
         give_small_buffer(editor, site);
     else if (order.decision == DECISION_ARENA_PLACE) /* only one that has a site is a call */
@@ -85,6 +99,7 @@ void apply_escape(Application *application)
     if (!placement)
         return;
     apply_to_sites(application, PASS_ESCAPE, edit_site);
+    apply_to_sites(application, PASS_ESCAPE, offer_room);
     place_regions(application, placement);
     EACH_FUNCTION (id, original)
         EACH_VALUE (value, mir_function(original, id))

@@ -2,18 +2,6 @@
  * current one for the calls that build and change its structure. */
 #include "backend-c/apply/escape.h"
 
-static ValueId emit_call(MirBuilder *builder, const MirType *type, const char *name, const ValueId *operands,
-                         uint32_t count)
-{
-    return mir_emit(builder, (Inst){.op = OP_RUNTIME, .type = type, .runtime = RUNTIME_NAMED, .symbol = name},
-                    operands, count);
-}
-
-static ValueId emit_index(MirBuilder *builder, uint32_t index)
-{
-    return mir_const(builder, builder->program->types->u64, index);
-}
-
 /* Turns a box-new or box-free into a call on the region in `slot`, or else on the current one. */
 static void redirect(Editor *editor, ValueId value, const Placement *placement, ValueId slot)
 {
@@ -49,9 +37,9 @@ static void wrap_call(Editor *editor, ValueId call, const RegionOrder *region, V
         builder->block = before;
         const ValueId type = emit_index(builder, *index);
         const ValueId outer =
-            emit_call(builder, builder->program->types->raw, "region_enter", OPERANDS(slot, type));
+            emit_named_call(builder, builder->program->types->raw, "region_enter", OPERANDS(slot, type));
         builder->block = after;
-        emit_call(builder, NULL, "region_leave", OPERANDS(outer, type));
+        emit_named_call(builder, NULL, "region_leave", OPERANDS(outer, type));
     }
 }
 
@@ -62,10 +50,10 @@ static void place_region(Application *application, const Placement *placement, c
     MirTypes *types = application->program->types;
     MirBuilder *builder = editor_before(editor, region->anchor);
     const ValueId slot = emit_room(builder, mir_array_type(types, types->u64, REGION_WORDS), "region");
-    emit_call(builder, NULL, "region_open", OPERANDS(slot));
+    emit_named_call(builder, NULL, "region_open", OPERANDS(slot));
     LIST_EACH (index, &region->types) {
         const ValueId type = emit_index(builder, *index);
-        emit_call(builder, NULL, "region_serve", OPERANDS(slot, type));
+        emit_named_call(builder, NULL, "region_serve", OPERANDS(slot, type));
     }
     LIST_EACH (user, &region->users) {
         const Change change = placement->changes[region->function.n][user->n];
@@ -77,7 +65,7 @@ static void place_region(Application *application, const Placement *placement, c
             wrap_call(editor, *user, region, slot, afters[user - region->users.items]);
     }
     LIST_EACH (end, &region->ends)
-        emit_call(editor_before(editor, *end), NULL, "region_close", OPERANDS(slot));
+        emit_named_call(editor_before(editor, *end), NULL, "region_close", OPERANDS(slot));
 }
 
 /* A region must be left before the next instruction's is entered, so the places for that are taken first. */

@@ -1,11 +1,36 @@
 /* `stack-promote` and `heapify`: a slot of the frame is the box, or the vector's buffer. */
 #include "backend-c/apply/escape.h"
 
+void offer_room(Application *application, Editor *editor, ValueId box, Order order)
+{
+    const MirType *type = mir_inst(editor->original->function, box)->type;
+    LIST_EACH (call, &order.escape->hosts) {
+        MirBuilder *caller = editor_before(&application->editors[call->caller.n], call->call);
+        const ValueId slot = emit_room(caller, type->element, "returned");
+        const ValueId offer = emit_index(caller, order.escape->offer);
+        emit_named_call(caller, NULL, "frame_offer", OPERANDS(offer, slot));
+    }
+}
+
+static ValueId take_from_caller(Editor *editor, const Inst *box, const EscapeOrder *order)
+{
+    ValueId first = {1};
+    while (mir_inst(editor->original->function, first)->op == OP_SLOT ||
+           mir_inst(editor->original->function, first)->op == OP_PARAM)
+        first.n++;
+    MirBuilder *builder = editor_before(editor, first);
+    const ValueId offer = emit_index(builder, order->offer);
+    return emit_named_call(builder, mir_pointer_type(builder->program->types, box->type->element),
+                           "frame_offered", OPERANDS(offer));
+}
+
 void promote_box(Editor *editor, ValueId box, const EscapeOrder *order)
 {
     const Inst *original = mir_inst(editor->original->function, box);
+    const ValueId slot = order->hosts.count
+                             ? take_from_caller(editor, original, order)
+                             : emit_room(editor_before(editor, box), original->type->element, original->name);
     MirBuilder *builder = editor_before(editor, box);
-    const ValueId slot = emit_room(builder, original->type->element, original->name);
     if (order->placement->changes[builder->function->id.n][box.n].tests_frame) {
         const ValueId size = emit_measure_of(builder, OP_SIZE_OF, original->type);
         const ValueId align = emit_measure_of(builder, OP_ALIGN_OF, original->type);

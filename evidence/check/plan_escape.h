@@ -20,6 +20,8 @@ typedef struct {
     Values users;         /* the calls, box-news and box-frees for which it is the current one */
 } RegionOrder;
 
+typedef LIST(CallSite) Calls;
+
 /* Of the whole program. */
 typedef struct {
     Change **changes; /* by FunctionId, then ValueId */
@@ -29,7 +31,9 @@ typedef struct {
 
 typedef struct EscapeOrder {
     const Placement *placement;
-    ValueId store; /* scalar-replace: what fills the box */
-    uint32_t most; /* a promoted vector: its greatest length */
-    Values uses;   /* a promoted vector: its growths and frees */
+    ValueId store;  /* scalar-replace: what fills the box */
+    uint32_t most;  /* a promoted vector: its greatest length */
+    Values uses;    /* a promoted vector: its growths and frees */
+    Calls hosts;    /* a box that is returned: each call of its function, whose frame has the room */
+    uint32_t offer; /* and its number among such boxes of the function */
 } EscapeOrder;

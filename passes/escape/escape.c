@@ -59,6 +59,15 @@ static Step *with_growths(const Question *q, Step *advice, const Trail *trail, c
     return advice;
 }
 
+static bool dies_each_trip(const Trail *trail, const Quarry *quarry)
+{
+    const Graph *graph = quarry->graph;
+    const BlockId loop = graph->blocks[mir_inst(graph->function, quarry->start)->block.n].loop;
+    return !loop.n ||
+           (trail->is_anchored &&
+            graph_loop_holds(graph, loop, mir_inst(graph->function, trail->witness->value)->block));
+}
+
 /* Why the memory cannot be in the frame, or null. */
 static Step *obstacle(const Question *q, const Trail *trail, const Quarry *quarry)
 {
@@ -74,13 +83,56 @@ static Step *obstacle(const Question *q, const Trail *trail, const Quarry *quarr
         return proposal_blocked_by(q, trail->guarded);
     if (trail->is_tangled)
         return step_of(q, STEP_TANGLED, (ValueId){0});
-    if (loop.n && quarry->carriers &&
-        !(trail->is_anchored &&
-          graph_loop_holds(q->graph, loop, mir_inst(q->graph->function, trail->witness->value)->block)))
+    if (quarry->carriers && !dies_each_trip(trail, quarry))
         return step_create(q->workshop->arena, (Step){.kind = STEP_OUTLIVES, .block = loop});
     return holding_may_recurse(escape->holding, q->graph->function->id)
                ? step_of(q, STEP_REENTERED, (ValueId){0})
                : NULL;
+}
+
+/* Adds the circle of the quarry to the witness, if its function's frame could hold it. */
+static bool add_circle(const Question *q, Step *witness, Quarry quarry)
+{
+    Escape *escape = q->state;
+    const Trail trail = trail_follow(escape, quarry);
+    if (!trail_is_clear(&trail) || !dies_each_trip(&trail, &quarry) ||
+        holding_may_recurse(escape->holding, quarry.graph->function->id))
+        return false;
+    LIST_PUSH(q->workshop->arena, &witness->parts, trail.witness);
+    return true;
+}
+
+/* Null unless the box is returned at most once a call, and stays in each caller. */
+static Step *hand_up(const Question *q, Quarry quarry)
+{
+    const Escape *escape = q->state;
+    const MirFunction *function = q->graph->function;
+    const CallNode *node = &q->workshop->calls->nodes[function->id.n];
+    Step *witness = step_of(q, STEP_HANDED_UP, (ValueId){0});
+    quarry.may_return = true;
+    if (function->has_unknown_callers || !node->callers.count ||
+        function->id.n == q->workshop->subject.program->main.n ||
+        q->graph->blocks[q->context->inst->block.n].loop.n ||
+        escape->handed_up[function->id.n] == MAX_BOXES_HANDED_UP ||
+        q->context->inst->type->element->size > MAX_HANDED_UP_BYTES ||
+        rule_unmet_precondition(q->rule, q->context) || !add_circle(q, witness, quarry))
+        return NULL;
+    quarry.may_return = false;
+    bool has_room = true;
+    LIST_EACH (call, &node->callers) {
+        quarry.graph = q->workshop->graphs[call->caller.n];
+        quarry.start = call->call;
+        if (!add_circle(q, witness, quarry))
+            return NULL;
+    }
+    LIST_EACH (call, &node->callers)
+        has_room &= escape->hosted[call->caller.n]++ < MAX_BOXES_HOSTED;
+    if (has_room)
+        escape->handed_up[function->id.n]++;
+    else
+        LIST_EACH (call, &node->callers)
+            escape->hosted[call->caller.n]--;
+    return has_room ? witness : NULL;
 }
 
 static Proposal propose_box(const Question *q)
@@ -96,8 +148,9 @@ static Proposal propose_box(const Question *q)
                             ? (Trail){.witness = step_of(q, STEP_CONFINED, (ValueId){0})}
                             : trail_follow(escape, quarry);
     Step *why_not = obstacle(q, &trail, &quarry);
+    Step *handed_up = trail.route.count && !regions_serve(escape->regions, type) ? hand_up(q, quarry) : NULL;
     if (why_not)
-        return (Proposal){false, why_not};
+        return (Proposal){handed_up != NULL, handed_up ? handed_up : why_not};
     if (!is_confined && regions_serve(escape->regions, type))
         return proposal_of(q, false, STEP_TANGLED);
     trail.witness->kind = is_confined ? STEP_CONFINED : STEP_CIRCLE;
@@ -183,7 +236,7 @@ static Proposal propose_vector(const Question *q)
     const MirType *vector =
         mir_vector_type(q->workshop->subject.program->types, q->context->inst->type->element);
     const Quarry quarry = {q->graph, q->site,         holding_carriers(escape->holding, &vector, 1),
-                           vector,   q->rule->guards, MAX_MEMBERS};
+                           vector,   q->rule->guards, .limit = MAX_MEMBERS};
     const Trail trail = trail_follow(escape, quarry);
     Step *why_not = obstacle(q, &trail, &quarry);
     if (why_not)
@@ -243,6 +296,8 @@ static void *start(Workshop *w)
     Escape *escape = ARENA_NEW(w->arena, Escape);
     *escape = (Escape){.workshop = w,
                        .holding = holding_create(w->arena, program, w->calls),
+                       .handed_up = ARENA_ARRAY(w->arena, uint32_t, program->functions.count),
+                       .hosted = ARENA_ARRAY(w->arena, uint32_t, program->functions.count),
                        .budgets = ARENA_ARRAY(w->arena, uint64_t, program->functions.count)};
     EACH_FUNCTION (id, program)
         escape->budgets[id.n] = (uint64_t)STEPS_PER_VALUE * mir_function(program, id)->insts.count;

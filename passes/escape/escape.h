@@ -24,6 +24,7 @@ typedef struct {
     const MirType *vector; /* if it is a buffer that is followed */
     GuardSet guards;
     uint32_t limit; /* of members */
+    bool may_return;
 } Quarry;
 
 typedef struct Regions Regions;
@@ -32,7 +33,8 @@ typedef struct {
     Workshop *workshop;
     Holding *holding;
     Regions *regions;
-    uint64_t *budgets; /* by FunctionId: how many more members may be visited */
+    uint64_t *budgets;            /* by FunctionId: how many more members may be visited */
+    uint32_t *handed_up, *hosted; /* by FunctionId: counts of boxes */
 } Escape;
 
 /* trail.c. The witness is in the workshop's arena, and the rest in its scratch. */

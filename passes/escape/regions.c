@@ -178,8 +178,8 @@ static bool try_region(Finder *f, const Graph *graph, ValueId drop, Claim *claim
 {
     const OwnerTypes *types = &f->freed[mir_inst(graph->function, drop)->callee.n];
     const bool *carriers = holding_carriers(f->escape->holding, types->items, types->count);
-    const Trail trail =
-        trail_follow(f->escape, (Quarry){graph, drop, carriers, NULL, f->rule->guards, MAX_MEMBERS});
+    const Trail trail = trail_follow(
+        f->escape, (Quarry){graph, drop, carriers, .guards = f->rule->guards, .limit = MAX_MEMBERS});
     bool is_free = true;
     LIST_EACH (value, &trail.holders) {
         is_free &= !claims[value->n].is_taken;

@@ -80,7 +80,7 @@ static bool is_way_out(const Tracker *t, const Inst *inst, bool is_holder)
     case OP_DANGLING:
     case OP_RESERVE:
     case OP_BUFFER_FREE: return false;
-    default: return true;
+    default: return inst->op != OP_RETURN || !t->quarry.may_return;
     }
 }
 

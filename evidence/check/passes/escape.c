@@ -13,6 +13,8 @@ Escapes *escapes_of(Checker *checker)
     const MirProgram *program = checker->subject.program;
     Escapes *escapes = checker->states[PASS_ESCAPE] = ARENA_NEW(checker->arena, Escapes);
     escapes->holding = holding_create(checker->arena, program, checker->calls);
+    escapes->handed_up = ARENA_ARRAY(checker->arena, uint8_t, program->functions.count);
+    escapes->hosted = ARENA_ARRAY(checker->arena, uint8_t, program->functions.count);
     escapes->placement.changes = ARENA_ARRAY(checker->arena, Change *, program->functions.count);
     EACH_FUNCTION (id, program)
         escapes->placement.changes[id.n] =
@@ -89,13 +91,13 @@ static bool check_confined(Checker *checker, const Record *record)
 }
 
 /* The site is in the circle, and cannot run again before the anchor has. */
-static bool check_encircled(Circle *circle, const Record *record)
+static bool check_encircled(Circle *circle, const Record *record, ValueId site)
 {
     const Graph *graph = circle->graph;
-    const BlockId loop = graph->blocks[mir_inst(graph->function, record->value)->block.n].loop;
+    const BlockId loop = graph->blocks[mir_inst(graph->function, site)->block.n].loop;
     if (!check_fits(circle->checker, record, circle->witness->kind == STEP_CIRCLE) || !check_circle(circle))
         return false;
-    if (!circle_holds(circle, record->value))
+    if (!circle_holds(circle, site))
         return checker_refuse_guard(circle->checker, GUARD_ESCAPE, "the site is not in its circle");
     return !loop.n ||
            (check_circle_is_anchored(circle) &&
@@ -103,12 +105,49 @@ static bool check_encircled(Circle *circle, const Record *record)
              checker_refuse_guard(circle->checker, GUARD_ESCAPE, "its anchor is outside its loop")));
 }
 
-static bool check_box_in_frame(Checker *checker, const Record *record, const SiteContext *site)
+/* A box that is made at most once in a call, and returned, is as if each call made it. */
+static bool check_handed_up(Checker *checker, const Record *record, const SiteContext *site,
+                            EscapeOrder *order)
 {
+    Escapes *escapes = escapes_of(checker);
+    const CallNode *node = &checker->calls->nodes[record->function.n];
+    const Steps *circles = &record->witness->parts;
+    if (site->function->has_unknown_callers || site->function->id.n == checker->subject.program->main.n)
+        return checker_refuse_guard(checker, GUARD_ESCAPE, "%s has unknown callers", site->function->name);
+    if (!check_fits(checker, record,
+                    circles->count == node->callers.count + 1 && node->callers.count &&
+                        !checker_graph(checker, record->function)->blocks[site->inst->block.n].loop.n))
+        return false;
+    Circle circle = circle_of(checker, record, circles->items[0], site->inst->type);
+    circle.may_return = true;
+    order->offer = escapes->handed_up[record->function.n]++;
+    bool holds = check_encircled(&circle, record, record->value);
+    bool has_room =
+        order->offer < MAX_BOXES_HANDED_UP && site->inst->type->element->size <= MAX_HANDED_UP_BYTES;
+    for (uint32_t i = 0; holds && has_room && i < node->callers.count; i++) {
+        const CallSite call = node->callers.items[i];
+        circle = circle_of(checker, record, circles->items[i + 1], site->inst->type);
+        circle.graph = checker_graph(checker, call.caller);
+        holds = check_encircled(&circle, record, call.call);
+        has_room = escapes->hosted[call.caller.n]++ < MAX_BOXES_HOSTED &&
+                   !holding_may_recurse(escapes->holding, call.caller);
+        LIST_PUSH(checker->arena, &order->hosts, call);
+    }
+    LIST_PUSH(checker->arena, &escapes->moved,
+              (MovedBox){.function = record->function, .site = record->value});
+    return holds && (has_room || checker_refuse(checker, REFUSE_PRECONDITION,
+                                                "a caller is recursive, or its frame is full"));
+}
+
+static bool check_box_in_frame(Checker *checker, const Record *record, const SiteContext *site,
+                               EscapeOrder *order)
+{
+    if (record->witness->kind == STEP_HANDED_UP)
+        return check_handed_up(checker, record, site, order);
     if (record->witness->kind == STEP_CONFINED)
         return check_confined(checker, record);
     Circle circle = circle_of(checker, record, record->witness, site->inst->type);
-    if (!check_encircled(&circle, record))
+    if (!check_encircled(&circle, record, record->value))
         return false;
     LIST_PUSH(checker->arena, &escapes_of(checker)->moved,
               (MovedBox){record->function, record->value, circle.holders});
@@ -121,7 +160,7 @@ static bool check_buffer_is_encircled(Circle *circle, const Record *record, cons
 {
     const MirFunction *function = circle->graph->function;
     const MirType *data = mir_inst(function, record->value)->type;
-    if (!check_encircled(circle, record))
+    if (!check_encircled(circle, record, record->value))
         return false;
     LIST_EACH (part, &circle->witness->parts) {
         const Inst *inst = mir_inst(function, (*part)->value);
@@ -195,7 +234,7 @@ static bool check_in_frame(Checker *checker, const Record *record, const SiteCon
     const bool fits =
         is_box ? record->rule->decision == DECISION_STACK_PROMOTE : site->inst->op == OP_DANGLING;
     return check_fits(checker, record, fits) &&
-           (is_box ? check_box_in_frame(checker, record, site)
+           (is_box ? check_box_in_frame(checker, record, site, order)
                    : check_vector_in_frame(checker, record, site, order)) &&
            (!holding_may_recurse(escapes_of(checker)->holding, record->function) ||
             checker_refuse(checker, REFUSE_PRECONDITION, "%s may be recursive", site->function->name));
@@ -290,7 +329,7 @@ static bool check_together(Checker *checker)
     BoxType *types = survey_box_types(checker);
     LIST_EACH (box, &escapes->moved) {
         BoxType *type = &types[mir_inst(mir_function(program, box->function), box->site)->type->number];
-        if (skip_local_frees(checker, box))
+        if (box->holders.count && skip_local_frees(checker, box))
             continue;
         checker->line = checker->verdicts[box->function.n][box->site.n].line;
         if (type->is_in_region)

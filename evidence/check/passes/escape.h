@@ -9,13 +9,14 @@
 typedef struct {
     FunctionId function;
     ValueId site;
-    Values holders;
+    Values holders; /* none if it is returned */
 } MovedBox;
 
 typedef struct {
     Holding *holding;
     Placement placement;
     LIST(MovedBox) moved;
+    uint8_t *handed_up, *hosted; /* by FunctionId: counts of boxes */
     LIST(uint32_t) region_lines; /* beside the placement's regions */
 } Escapes;
 
@@ -29,6 +30,7 @@ typedef struct {
     const Step *witness;
     const bool *carriers; /* null if it has only lent parts */
     GuardSet guards;
+    bool may_return;
     Values holders; /* in the checker's arena */
 } Circle;
 

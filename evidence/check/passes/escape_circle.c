@@ -114,7 +114,8 @@ bool check_circle(Circle *c)
         if (!check_guards(c, value) || !check_operands(c, value, is_holder) ||
             !check_users(c, value, is_holder))
             return false;
-        if (is_holder && !may_hold(mir_inst(c->graph->function, value)->op))
+        const Op op = mir_inst(c->graph->function, value)->op;
+        if (is_holder && !may_hold(op) && !(op == OP_RETURN && c->may_return))
             return refuse_escape(c, value);
         if (is_holder)
             LIST_PUSH(c->checker->arena, &c->holders, value);

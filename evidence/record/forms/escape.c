@@ -72,6 +72,8 @@ static Reason render(const Renderer *r, const Record *record)
     const Step *witness = record->witness;
     switch (witness->kind) {
     case STEP_BOUNDED: return reason_of(r, "does not escape, and holds at most %u elements", witness->index);
+    case STEP_HANDED_UP:
+        return reason_of(r, "is returned, but does not escape the caller, whose frame holds it");
     case STEP_IN_REGIONS: return region_ends(r, witness);
     case STEP_REGION:
         return reason_of(r, "a structure of boxes lives in a region, and is %s at once",

@@ -11,6 +11,7 @@
     X(CONFINED,   "confined",   "",   ANY_PARTS) /* where its pointers go, if the function has a guard */ \
     X(CIRCLE,     "circle",     "v",  ANY_PARTS) \
     X(BOUNDED,    "bounded",    "n",  ANY_PARTS) /* the most elements; a `circle`, then a proof for each growth */ \
+    X(HANDED_UP,  "handed-up",  "",   ANY_PARTS) /* a `circle` that may return; then one for each call */ \
     X(IN_REGIONS, "in-regions", "",   ANY_PARTS) /* `region-of` parts */ \
     X(BUMPED,     "bumped",     "",   0) \
     X(REGION,     "region",     "",   ANY_PARTS) /* a lemma: a `circle`, then `serves` parts */ \
