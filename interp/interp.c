@@ -193,8 +193,7 @@ static void run_instruction(Machine *m, const Inst *inst)
     stop_with_refusal(m, op_infos[inst->op].text);
 }
 
-void interp_run(const MirProgram *program, const Plan *plan_or_null, const char *const *arguments,
-                uint32_t argument_count)
+static Machine machine_create(const MirProgram *program, const Plan *plan_or_null)
 {
     Arena *arena = arena_create();
     Machine machine = {.arena = arena,
@@ -204,14 +203,34 @@ void interp_run(const MirProgram *program, const Plan *plan_or_null, const char 
                        .memory.statics = ARENA_ARRAY(arena, Address, program->statics.count),
                        .memory.tables.arena = arena};
     add_argument(&machine, program->sources->items[0]->path);
+    return machine;
+}
+
+static _Noreturn void run_main(Machine *m, Watcher watcher, void *context)
+{
+    heap_start(m);
+    frame_enter(m, m->program->main);
+    for (;;) {
+        Frame *frame = m->frame;
+        frame->at.n++;
+        m->inst = mir_inst(frame->function, frame->at);
+        if (watcher)
+            watcher(m, context);
+        run_instruction(m, m->inst);
+    }
+}
+
+void interp_run(const MirProgram *program, const Plan *plan_or_null, const char *const *arguments,
+                uint32_t argument_count)
+{
+    Machine machine = machine_create(program, plan_or_null);
     for (uint32_t i = 0; i < argument_count; i++)
         add_argument(&machine, arguments[i]);
-    heap_start(&machine);
-    frame_enter(&machine, program->main);
-    for (;;) {
-        Frame *frame = machine.frame;
-        frame->at.n++;
-        machine.inst = mir_inst(frame->function, frame->at);
-        run_instruction(&machine, machine.inst);
-    }
+    run_main(&machine, NULL, NULL);
+}
+
+void interp_watch(const MirProgram *program, Watcher watcher, void *context)
+{
+    Machine machine = machine_create(program, NULL);
+    run_main(&machine, watcher, context);
 }

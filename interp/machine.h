@@ -131,6 +131,10 @@ static inline Cell *result(const Machine *m)
     return frame_cell(m->frame, m->frame->at);
 }
 
+/* interp.c: as `interp_run`, but shows the machine to the watcher before each instruction. */
+typedef void (*Watcher)(const Machine *m, void *context);
+_Noreturn void interp_watch(const MirProgram *program, Watcher watcher, void *context);
+
 /* stop.c: the ways in which a program ends early. */
 _Noreturn void stop_with_fault(const Machine *m, const char *format, ...)
     __attribute__((cold, format(printf, 2, 3)));
