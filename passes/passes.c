@@ -30,17 +30,21 @@ Proposal proposal_of(const Question *question, bool applies, StepKind witness)
     return (Proposal){applies, step_create(question->workshop->arena, (Step){.kind = witness})};
 }
 
-Step *proposal_blocked_by(const Question *question, ValueId value)
+static Step *blocked_among(const Question *question, ValueId value, GuardSet guards)
 {
     const Workshop *w = question->workshop;
-    const GuardSet raised =
-        call_graph_guards(w->calls, mir_inst(question->graph->function, value)) & question->rule->guards;
+    const GuardSet raised = call_graph_guards(w->calls, mir_inst(question->graph->function, value)) & guards;
     if (!raised)
         return NULL;
     return step_create(w->arena, (Step){.kind = STEP_BLOCKED,
                                         .id = question->rule->id,
                                         .index = (uint32_t)__builtin_ctz(raised),
                                         .value = value});
+}
+
+Step *proposal_blocked_by(const Question *question, ValueId value)
+{
+    return blocked_among(question, value, question->rule->guards);
 }
 
 /* Why a rule that the pass would apply is held back, or null. */
@@ -59,6 +63,17 @@ static const Step *objection(const Question *question, Map *conflicts, const Rec
                : step_create(w->arena, (Step){.kind = STEP_CONFLICTS, .id = rule->id, .index = other});
 }
 
+/* A guard that a team has added blocks its rule wherever the function raises it. */
+static Proposal propose(const PassDefinition *pass, const Question *question)
+{
+    const MirFunction *function = question->graph->function;
+    Step *blocked = NULL;
+    if (question->rule->added_guards & question->workshop->calls->nodes[function->id.n].guards)
+        for (ValueId value = {1}; !blocked && value.n < function->insts.count; value.n++)
+            blocked = blocked_among(question, value, question->rule->added_guards);
+    return blocked ? (Proposal){false, blocked} : pass->propose(question);
+}
+
 /* The first rule that fits wins. If none does, the last witness given says why. */
 static Record decide(const PassDefinition *pass, Question question, Map *conflicts)
 {
@@ -68,7 +83,7 @@ static Record decide(const PassDefinition *pass, Question question, Map *conflic
     Record record = {.function = question.graph->function->id, .value = question.site};
     for (uint32_t i = 0; !is_off && i < w->subject.rules->by_kind[kind].count; i++) {
         question.rule = w->subject.rules->by_kind[kind].items[i];
-        const Proposal proposal = pass->propose(&question);
+        const Proposal proposal = propose(pass, &question);
         const Record proposed = {record.function, record.value, question.rule, proposal.witness, NULL};
         const Step *refusal =
             proposal.applies ? objection(&question, conflicts, &proposed) : proposal.witness;

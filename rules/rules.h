@@ -32,7 +32,8 @@ typedef struct {
     SiteKind kind;
     Decision decision;
     LIST(Precondition) preconditions;
-    GuardSet guards; /* that block it: at least those that its decision needs */
+    GuardSet guards;       /* that block it: at least those that its decision needs */
+    GuardSet added_guards; /* those of them that a team added: they block it throughout a function */
 } Rule;
 
 typedef enum { TYPES_ANY, TYPES_SIGNED, TYPES_UNSIGNED, TYPES_BOOL } TypeClass;

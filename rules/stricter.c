@@ -131,11 +131,12 @@ static bool keeps_rules(TableReader *reader, const RuleFile *file, const Rules *
 {
     const Rows rows = table_split(reader->arena, file);
     for (const Row *row = rows.items + 1; row < rows.items + rows.count; row++) {
-        const Rule *rule = rules_find(rules, cell_at(row, 0));
+        Rule *rule = map_get(&rules->rules, cell_at(row, 0), strlen(cell_at(row, 0)));
         const Rule *original = rules_find(built_in, rule->id);
         LIST_EACH (wanted, &original->preconditions)
             if (!keeps_precondition(reader, row, rule, wanted))
                 return false;
+        rule->added_guards = rule->guards & ~original->guards;
         const GuardSet missing = original->guards & ~rule->guards;
         if (missing)
             return table_refuse(reader, row, COLUMN_GUARDS,

@@ -58,6 +58,10 @@ static bool check_decision(Checker *checker, const Record *record, const SiteCon
                               kind->text);
     if (checker->off & PASS_BIT(kind->pass))
         return checker_refuse(checker, REFUSE_RULE, "the header says that this pass is switched off");
+    const GuardSet raised = record->rule->added_guards & checker->calls->nodes[record->function.n].guards;
+    if (raised)
+        return checker_refuse_guard(checker, (GuardKind)__builtin_ctz(raised), "%s raises it",
+                                    site->function->name);
     if (!checker_of(kind->pass)->check_decision(checker, record, site, order))
         return false;
 
