@@ -72,7 +72,13 @@ typedef struct {
 } Block;
 
 /* How a parameter reaches what it points to. */
-typedef enum { ACCESS_OWNED, ACCESS_SHARED, ACCESS_EXCLUSIVE } Access;
+typedef enum {
+    ACCESS_OWNED,
+    ACCESS_SHARED,
+    ACCESS_EXCLUSIVE,
+    ACCESS_READ_ONLY, /* shared, and verified: nothing writes the target. Only the backend sets it */
+    ACCESS_NO_ALIAS,  /* exclusive, and verified: nothing else reaches the target. The same */
+} Access;
 
 typedef struct {
     const char *name;

@@ -105,8 +105,11 @@ static void print_inst(Text *out, const MirProgram *program, const MirFunction *
 
 void mir_print_function(Text *out, const MirProgram *program, const MirFunction *function)
 {
-    static const char *const accesses[] = {
-        [ACCESS_OWNED] = "", [ACCESS_SHARED] = "shared ", [ACCESS_EXCLUSIVE] = "exclusive "};
+    static const char *const accesses[] = {[ACCESS_OWNED] = "",
+                                           [ACCESS_SHARED] = "shared ",
+                                           [ACCESS_EXCLUSIVE] = "exclusive ",
+                                           [ACCESS_READ_ONLY] = "readonly ",
+                                           [ACCESS_NO_ALIAS] = "noalias "};
 
     text_printf(out, "\n%sfn %s(", function->has_unknown_callers ? "open " : "", function->name);
     LIST_EACH (param, &function->params)

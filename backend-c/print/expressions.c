@@ -207,6 +207,14 @@ static const char *panic_pattern(Printer *printer, const Inst *inst)
                         site);
 }
 
+/* Only the signature has `const`, since the types of the MIR do not. */
+static Code parameter(Printer *printer, const Inst *inst)
+{
+    const Code name = {printer->parameter_names[inst->index], BINDS_AS_POSTFIX};
+    const bool is_const = printer->function->params.items[inst->index].access == ACCESS_READ_ONLY;
+    return is_const ? prefix_of(printer, expand(printer, inst, "($R)"), name) : name;
+}
+
 #define LOOSE(pattern) ((Code){expand(printer, inst, pattern), BINDS_LOOSELY})
 #define PREFIX(pattern) ((Code){expand(printer, inst, pattern), BINDS_AS_PREFIX})
 #define POSTFIX(pattern) ((Code){expand(printer, inst, pattern), BINDS_AS_POSTFIX})
@@ -220,7 +228,7 @@ Code instruction_code(Printer *printer, ValueId value)
     case OP_FLOAT: return float_literal(scratch, inst->type, inst->real);
     case OP_STATIC: return PREFIX(arena_printf(scratch, "($R)%s", static_name(printer->unit, inst->data)));
     case OP_DANGLING: return PREFIX("($R)NOVA_DANGLING");
-    case OP_PARAM: return POSTFIX(printer->parameter_names[inst->index]);
+    case OP_PARAM: return parameter(printer, inst);
     case OP_CALL: return call(printer, inst, "", printer->unit->function_names[inst->callee.n]);
     case OP_RUNTIME: return runtime_call(printer, inst, mir_runtime_name(inst));
 

@@ -14,6 +14,17 @@ void include_header(Unit *unit, const char *header)
     text_printf(&unit->includes, "#include %s\n", header);
 }
 
+static const char *parameter_declaration(Printer *printer, uint32_t index)
+{
+    const MirParam *parameter = &printer->function->params.items[index];
+    const char *name = printer->parameter_names[index];
+    if (parameter->access != ACCESS_READ_ONLY && parameter->access != ACCESS_NO_ALIAS)
+        return declaration(printer->unit, printer->scratch, parameter->type, name);
+    const char *qualifier = parameter->access == ACCESS_READ_ONLY ? "const " : "";
+    return declaration(printer->unit, printer->scratch, parameter->type->element,
+                       arena_printf(printer->scratch, "%s*restrict %s", qualifier, name));
+}
+
 static const char *signature(Printer *printer)
 {
     const MirFunction *function = printer->function;
@@ -26,8 +37,7 @@ static const char *signature(Printer *printer)
     text_printf(&text, "%s(", printer->unit->function_names[function->id.n]);
     for (uint32_t i = 0; i < function->params.count; i++)
         text_printf(&text, "%s%s%s", i ? ", " : "", is_used[i] ? "" : "NOVA_UNUSED ",
-                    declaration(printer->unit, printer->scratch, function->params.items[i].type,
-                                printer->parameter_names[i]));
+                    parameter_declaration(printer, i));
     text_add(&text, function->params.count ? ")" : "void)");
     return declaration(printer->unit, printer->scratch, function->result, text_string(&text));
 }

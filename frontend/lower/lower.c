@@ -3,6 +3,7 @@
 
 #include "frontend/lower/c_header.h"
 #include "frontend/lower/lowering.h"
+#include "frontend/lower/sites_alias.h"
 #include "mir/verify.h"
 
 /* A draft is several times the size of its result, so it is made in `scratch` and only the result is kept. */
@@ -79,6 +80,7 @@ static const MirProgram *lower_all(Arena *arena, const Sources *sources, const C
     arena_destroy(tables);
 
     mir_drop_unreachable_functions(l.program);
+    add_reference_sites(l.program);
     mir_verify(l.program, "lowering");
     return l.program;
 }
