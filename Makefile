@@ -53,6 +53,7 @@ test: $(BUILD)/nova $(BUILD)/nova-tests
 
 install: $(BUILD)/nova
 	install -D -m 755 $(BUILD)/nova '$(DESTDIR)$(PREFIX)/bin/nova'
+	install -D -m 644 tools/nova.mk '$(DESTDIR)$(PREFIX)/include/nova.mk'
 
 clean:
 	rm -rf $(BUILD)

@@ -111,7 +111,7 @@ void options_print_help(void)
          "  nova check FILE...                   report errors, and write nothing\n"
          "  nova parse FILE...                   report syntax errors alone\n"
          "  nova verify FILE... --evidence FILE  replay the gate on stored evidence\n"
-         "  nova audit COMMAND ...               work with stored evidence\n"
+         "  nova audit COMMAND ...               read stored evidence; see 'nova audit --help'\n"
          "  nova explain CODE                    describe an error such as N0205, or a refusal\n"
          "  nova rules [--export DIR]            print the rule tables, or write them out to edit\n"
          "\nOptions, before or after the files:");
