@@ -189,13 +189,12 @@ static bool read_header(Reader *r)
            refuse(r, "the header lacks one of the lines compiler, options, rules, mir and records");
 }
 
-/* A decision that this compiler does not know counts as the least of the optimisations. */
 static uint32_t strength_of(const StoredRecord *record)
 {
     if (strcmp(record->cells[COLUMN_RULE], NO_RULE) == 0)
         return 0;
     const Decision decision = decision_named(record->cells[COLUMN_DECISION]);
-    return decision == DECISION_COUNT ? 1 : 2 + decision;
+    return decision == DECISION_COUNT ? STRENGTH_UNKNOWN : STRENGTH_UNKNOWN + 1 + decision;
 }
 
 static bool read_record(Reader *r)

@@ -16,6 +16,9 @@ typedef struct {
     const char *what; /* the code on one line, or the C function's name */
 } Assumption;
 
+/* The strength of an optimisation that this compiler does not know. */
+enum { STRENGTH_UNKNOWN = 1 };
+
 typedef struct {
     const char *cells[COLUMN_COUNT]; /* unescaped, so they may hold any byte but zero */
     const char *origin;              /* the function in which it is written: another, if it was inlined */
@@ -56,6 +59,9 @@ const Evidence *evidence_parse(Arena *arena, const char *path, char *bytes, size
 
 /* Merges the instances of each site. In order of file, line and column, with the library's sites last. */
 SourceSites evidence_sites(Arena *arena, const Evidence *evidence);
+
+/* An order for people: the deepest in loops first, and then by position. */
+int compare_by_urgency(const StoredRecord *a, const StoredRecord *b);
 
 /* DECISION_COUNT and SITE_KIND_COUNT for words that this compiler does not know. */
 Decision decision_named(const char *text);

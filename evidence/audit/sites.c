@@ -18,15 +18,24 @@ static int compare_instances(const void *left, const void *right)
     return order ? order : compare_numbers(a->evidence_line, b->evidence_line);
 }
 
-static int compare_sites(const void *left, const void *right)
+static int compare_positions(const StoredRecord *a, const StoredRecord *b)
 {
-    const StoredRecord *a = ((const SourceSite *)left)->answer;
-    const StoredRecord *b = ((const SourceSite *)right)->answer;
     int order = compare_numbers(a->is_library, b->is_library);
     order = order ? order : strcmp(a->cells[COLUMN_FILE], b->cells[COLUMN_FILE]);
     order = order ? order : compare_numbers(a->line, b->line);
     order = order ? order : compare_numbers(a->column, b->column);
     return order ? order : compare_numbers(a->evidence_line, b->evidence_line);
+}
+
+static int compare_sites(const void *a, const void *b)
+{
+    return compare_positions(((const SourceSite *)a)->answer, ((const SourceSite *)b)->answer);
+}
+
+int compare_by_urgency(const StoredRecord *a, const StoredRecord *b)
+{
+    const int order = compare_numbers(b->loop_depth, a->loop_depth);
+    return order ? order : compare_positions(a, b);
 }
 
 SourceSites evidence_sites(Arena *arena, const Evidence *evidence)

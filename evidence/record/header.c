@@ -46,6 +46,13 @@ static void write_sources(Text *out, Arena *scratch, const Sources *sources)
         text_add(out, *line);
 }
 
+const char *header_rules_digest(Arena *arena, const Rules *rules)
+{
+    Text tables = {.arena = arena};
+    table_write_all(&tables, &rules->files);
+    return arena_printf(arena, "%s", digest_of(tables.bytes, tables.size).hex);
+}
+
 void header_write(Text *out, const MirProgram *program, const Rules *rules, PassSet off,
                   uint32_t record_count)
 {
@@ -56,11 +63,9 @@ void header_write(Text *out, const MirProgram *program, const Rules *rules, Pass
             text_printf(out, "\t--%s", pass_infos[pass].option);
     write_sources(out, scratch, program->sources);
 
-    Text tables = {.arena = scratch};
-    table_write_all(&tables, &rules->files);
     Text mir = {.arena = scratch};
     mir_print(&mir, program);
-    text_printf(out, "\n# rules\t%s\n# mir\t%s\n", digest_of(tables.bytes, tables.size).hex,
+    text_printf(out, "\n# rules\t%s\n# mir\t%s\n", header_rules_digest(scratch, rules),
                 digest_of(mir.bytes, mir.size).hex);
     context_write(out, scratch, program);
     text_printf(out, RECORDS_KEY "%u\n", record_count);

@@ -12,6 +12,9 @@
 void header_write(Text *out, const MirProgram *program, const Rules *rules, PassSet off,
                   uint32_t record_count);
 
+/* As the header has it. */
+const char *header_rules_digest(Arena *arena, const Rules *rules);
+
 /* What the evidence says that it is; 0 if it does not say. */
 uint32_t header_record_count(const char *evidence);
 
