@@ -285,6 +285,22 @@ static const char *explain(Sandbox *box, const char *report, const char *option)
     return EXPECT_STATUS(NOVA(box, "build", "a.nova", "--emit=c", report, option), 0).out;
 }
 
+Test(cli, reports_tell_hoisted_and_batched_from_removed)
+{
+    Sandbox box = sandbox_open();
+    sandbox_write(&box, "a.nova",
+                  "fn main() {\n"
+                  "    let words = [7u64.wrappingMul(3); 9];\n"
+                  "    var total: u64 = 0;\n"
+                  "    for (i in 0..3usize.wrappingMul(3)) { Console.write(words[i]); }\n"
+                  "    for (word in words) { total += word; }\n"
+                  "    Console.write(total);\n"
+                  "}\n");
+    EXPECT_CONTAINS(explain(&box, "--explain-bounds-checks", "--no-oce"), "a.nova:4:63: hoisted\n    ");
+    EXPECT_CONTAINS(explain(&box, "--explain-overflow-checks", "--no-bce"), "a.nova:5:27: batched\n    ");
+    sandbox_close(&box);
+}
+
 Test(cli, reports_give_verdicts_and_switches_are_independent)
 {
     Sandbox box = open_with_program();

@@ -75,6 +75,9 @@ static const Forgery forgeries[] = {
      "fn main() {\n    var total: usize = 0;\n    var bits: usize = 0;\n"
      "    for (i in 0..opaque(9)) { total += opaque(i); bits ^= i; }\n    Console.write(total ^ bits);\n}\n",
      "bits ^= i", "bits ^= total", "(batched", "WITNESS"},
+    {"narrow",
+     OPAQUE "fn main() {\n    let n = opaque(9);\n    if (n < 4294967296) { Console.write(n % 7); }\n}\n",
+     "4294967296", "4294967297", "(narrow", "PROOF"},
     {"batch with an exit",
      OPAQUE "fn main() {\n    var total: usize = 0;\n"
             "    for (i in 0..opaque(9)) { total += opaque(i); if (i == 3) { continue; } }\n"
@@ -111,6 +114,9 @@ static void transplant(const Forge *truth, Forge *miss)
          from++, to++) {
         static const Column claims[] = {COLUMN_DECISION, COLUMN_RULE, COLUMN_WITNESS};
         if (is_lemma(truth, from))
+            forge_insert(miss, to, truth->lines.items[from]);
+        else if (strcmp(forge_cell(truth, from, COLUMN_PASS), "shape") == 0 &&
+                 strcmp(forge_cell(miss, to < miss->lines.count ? to : 0, COLUMN_PASS), "shape") != 0)
             forge_insert(miss, to, truth->lines.items[from]);
         else if (is_about_checks(truth, from))
             for (size_t i = 0; i < COUNT_OF(claims); i++)

@@ -1,7 +1,7 @@
 /* Guesses a bound that every element of an array keeps. */
 #include "passes/prover/query.h"
 
-enum { MAX_GUESSES = 3, MAX_FAMILIES_PER_FUNCTION = 64 };
+enum { MAX_GUESSES = 3, MAX_FAMILIES_PER_FUNCTION = 64, MAX_WRITES_BOUNDED = 16, STEPS_PER_FAMILY = 4000 };
 
 typedef struct {
     Query *query;
@@ -80,7 +80,7 @@ static bool try_rate(const Guesser *g)
 {
     Arena *arena = g->query->arena;
     const BlockId header = g->knowledge->graph->blocks[knowledge_inst(g->knowledge, g->read)->block.n].loop;
-    if (!header.n || !g->known->family->is_local || g->known->lemmas.count)
+    if (!header.n || !g->known->family->is_local)
         return false;
     Wide start = 0;
     Wide step = 0;
@@ -117,4 +117,55 @@ bool guess_element_lemma(Query *query, ValueId read)
             return true;
     }
     return wants_upper_bound && try_rate(&g);
+}
+
+/* Tries the greatest value that is written, if that is far below what the type allows. */
+static void bound_family(Prover *prover, FunctionId function, const KnownFamily *known, const MirType *type,
+                         int sign)
+{
+    Arena *arena = prover->scratch;
+    const Wide limit = sign > 0 ? type->max / 4 : -type->min / 4;
+    Wide most = 0;
+    LIST_EACH (write, &known->family->writes) {
+        const Poly written = knowledge_form(arena, prover->knowledge[write->function.n], write->integer);
+        Wide bound = 0;
+        if (!upper_bound_at(prover, write->function, write->point,
+                            poly_combine(arena, sign, written, 0, written), &bound) ||
+            bound >= limit)
+            return;
+        most = bound > most ? bound : most;
+    }
+    const Statement statement = {
+        .conclusion = poly_combine(arena, sign, poly_atom(arena, ELEMENT_ATOM), -most, poly_constant(1))};
+    prover->budget = STEPS_PER_FAMILY;
+    lemma_try(prover, function, (Step){.kind = STEP_ELEMENT, .value = known->read, .statement = &statement},
+              false);
+}
+
+static bool is_added_or_multiplied(const Knowledge *knowledge, ValueId read)
+{
+    LIST_EACH (user, &knowledge->graph->users[read.n]) {
+        const Op op = mir_inst(knowledge->function, *user)->op;
+        if (op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_CONVERT)
+            return true;
+    }
+    return false;
+}
+
+/* A sum's rate and a product's size follow from the elements' own bounds, which no goal would ask for. */
+void bound_elements(Prover *prover, FunctionId function)
+{
+    Knowledge *knowledge = prover->knowledge[function.n];
+    EACH_VALUE (read, knowledge->function) {
+        const Inst *inst = mir_inst(knowledge->function, read);
+        if (inst->op != OP_LOAD || inst->type->kind != MIR_INT || inst->type->bits < 32 ||
+            !is_added_or_multiplied(knowledge, read) || inst->type == prover->program->types->length ||
+            knowledge_family(knowledge, read))
+            continue;
+        const KnownFamily *known = find_family(prover, knowledge, read);
+        if (known && known->family->writes.count <= MAX_WRITES_BOUNDED && !known->family->statics.count)
+            for (int sign = 1; sign >= (mir_is_signed(inst->type) ? -1 : 1); sign -= 2)
+                bound_family(prover, function, known, inst->type, sign);
+        arena_clear(prover->scratch);
+    }
 }

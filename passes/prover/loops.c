@@ -51,6 +51,18 @@ static void measure(Rate *rate, Poly step)
         rate->is_unbounded = true;
 }
 
+bool upper_bound_at(Prover *prover, FunctionId function, ValueId point, Poly e, Wide *bound)
+{
+    Rate rate = {.query = query_at(prover, function, point)};
+    prover->budget = STEPS_PER_RATE;
+    if (e.count)
+        measure(&rate, e);
+    else
+        raise_bound(&rate, e.constant);
+    *bound = rate.bound;
+    return rate.has_bound && !rate.is_unbounded && !e.is_invalid;
+}
+
 static Poly bind_case(Arena *arena, const void *context, Atom atom)
 {
     const Query *query = context;

@@ -28,6 +28,7 @@ Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rule
         prover->family_allowance += (int64_t)MEMBERS_PER_INSTRUCTION * mir_function(program, id)->insts.count;
     }
     LIST_EACH (id, &calls->callees_first) {
+        bound_elements(prover, *id);
         loops_find_rates(prover, *id);
         relate_outputs_to_inputs(prover, *id);
     }

@@ -1,0 +1,29 @@
+/* Checks the records of the shape pass, which has none where it does nothing. Trusted.
+ * Two numbers from 0 to 2^32 - 1 have the same quotient and remainder at any width. A clone needs no
+ * argument: it is the same C, compiled for more instructions, and chosen only on a processor that has them.
+ */
+#include "evidence/check/checker.h"
+#include "evidence/record/narrow.h"
+
+static bool check_narrow(Checker *checker, const Record *record, const SiteContext *site)
+{
+    const ValueId division = site->inst->operands.items[0];
+    const Steps *proofs = &record->witness->parts;
+    Statement goals[NARROW_MAX_GOALS];
+    bool holds = check_fits(checker, record,
+                            proofs->count == narrow_goals(checker->scratch, site->function, division, goals));
+    for (uint32_t i = 0; i < proofs->count; i++)
+        holds = holds && check_proof(checker, record->function, division, &goals[i], proofs->items[i]);
+    return holds;
+}
+
+static bool check_decision(Checker *checker, const Record *record, const SiteContext *site, Order *order)
+{
+    if (site->inst->site->kind == SITE_WIDTH)
+        return check_fits(checker, record, order->decision == DECISION_NARROW) &&
+               check_witness_kind(checker, record, STEP_NARROW) && check_narrow(checker, record, site);
+    return check_fits(checker, record, order->decision == DECISION_CLONE) &&
+           check_witness_kind(checker, record, STEP_UNIFORM);
+}
+
+const PassChecker shape_checker = {.check_decision = check_decision};

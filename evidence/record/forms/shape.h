@@ -1,0 +1,8 @@
+/* The witnesses of the shape pass. */
+#pragma once
+
+/* clang-format off */
+#define SHAPE_STEPS(X) \
+    X(NARROW,  "narrow",  "", ANY_PARTS) /* proofs that each operand of a division fits 32 bits: see `narrow_goals` */ \
+    X(UNIFORM, "uniform", "", 0)         /* every trip of the loop does the same to its own elements */
+/* clang-format on */
