@@ -95,6 +95,7 @@ typedef struct {
     uint32_t ghost_inputs, ghost_outputs; /* how many each call passes, and each return gives */
     bool has_unknown_callers;             /* it can be entered other than by `call`, and has no ghosts */
     const char *symbol;                   /* its name in C, if it is exported; it then has unknown callers */
+    bool has_wide_clone;                  /* only the backend sets it */
     bool has_placed_memory; /* its frame holds a box, a buffer or a region; only the backend sets it */
 
     LIST(Inst) insts;   /* by ValueId */

@@ -29,7 +29,9 @@
     X(DEMAND,       "demand",       STRICTNESS,   KEPT)      /* mark: a parameter, load or computation */ \
     X(FIELD,        "field",        STRICTNESS,   KEPT)      /* mark: a field of a struct */ \
     X(RESULT,       "result",       STRICTNESS,   KEPT)      /* mark: a result, or a part of one */ \
-    X(CAPTURE,      "capture",      STRICTNESS,   KEPT)      /* mark: a capture of a closure */
+    X(CAPTURE,      "capture",      STRICTNESS,   KEPT)      /* mark: a capture of a closure */ \
+    X(WIDTH,        "width",        SHAPE,        KEPT)      /* mark: a 64-bit division */ \
+    X(LOOP,         "loop",         SHAPE,        KEPT)      /* mark: in a loop's header */
 
 #define MIR_DECISIONS(X) /* for each kind of site, the weakest first */ \
     X(KEPT,           "kept") \
@@ -53,7 +55,9 @@
     X(EVALUATE_EARLY, "evaluate-early") /* computed once, before the paths part */ \
     X(PASS_BY_VALUE,  "pass-by-value")  /* the caller loads what it would lend */ \
     X(USED_ONCE,      "used-once")      /* handed over without a copy */ \
-    X(ABSENT,         "absent")         /* it has no storage */
+    X(ABSENT,         "absent")         /* it has no storage */ \
+    X(NARROW,         "narrow")         /* computed in fewer bits */ \
+    X(CLONE,          "clone")          /* its function has a second version, for wider vectors */
 /* clang-format on */
 
 #define X(name, text, option) PASS_##name,

@@ -16,6 +16,7 @@ static const struct {
     {&growth_pass, PASS_BIT(PASS_GROWTH)},
     {&strictness_pass, PASS_BIT(PASS_STRICTNESS)},
     {&alias_pass, PASS_BIT(PASS_ALIAS)},
+    {&shape_pass, PASS_BIT(PASS_SHAPE)},
 };
 
 Prover *workshop_prover(Workshop *w)
@@ -128,10 +129,17 @@ static void finish_prover(Workshop *w)
     prover_finish(w->prover, &witnesses, w->subject.lemmas);
 }
 
+/* The shape pass has a record only where it does something. */
+static bool is_written(const Workshop *w, const Record *record)
+{
+    return record->witness && (record->rule || record_pass(w->subject.program, record) != PASS_SHAPE);
+}
+
 static void write_record(const Workshop *w, Text *evidence, Map *ordinals, Record record)
 {
     record.site = record_site_id(ordinals, w->subject.program, &record);
-    record_write(evidence, w->scratch, &w->subject, &record);
+    if (is_written(w, &record))
+        record_write(evidence, w->scratch, &w->subject, &record);
     arena_clear(w->scratch);
 }
 
@@ -141,7 +149,7 @@ static uint32_t count_records(const Workshop *w)
     EACH_FUNCTION (id, w->subject.program) {
         count += w->subject.lemmas[id.n].count;
         EACH_VALUE (value, mir_function(w->subject.program, id))
-            count += w->records[id.n][value.n].witness != NULL;
+            count += is_written(w, &w->records[id.n][value.n]);
     }
     return count;
 }

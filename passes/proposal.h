@@ -41,7 +41,7 @@ typedef struct {
     void (*finish)(Workshop *workshop, void *state); /* after all passes have decided; may be null */
 } PassDefinition;
 
-extern const PassDefinition checks_pass, escape_pass, alias_pass, strictness_pass, growth_pass,
+extern const PassDefinition shape_pass, checks_pass, escape_pass, alias_pass, strictness_pass, growth_pass,
     construction_pass;
 
 Proposal proposal_of(const Question *question, bool applies, StepKind witness);

@@ -13,6 +13,7 @@
     X(conflicts, "conflicts")         \
     X(alias, "alias-rules")           \
     X(strictness, "strictness-rules") \
+    X(shape, "shape-rules")           \
     X(bounds, "bounds-rules")         \
     X(overflow, "overflow-rules")     \
     X(escape, "escape-rules")         \

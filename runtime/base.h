@@ -39,6 +39,14 @@ _Static_assert(sizeof(void *) == 8 && sizeof(long) == 8 && __BYTE_ORDER__ == __O
 #define NOVA_OUTLINE static __attribute__((noinline, unused))
 #define NOVA_COLD static __attribute__((cold, noinline, unused))
 
+/* The loader picks the version, which takes glibc, and happens before a sanitizer is ready. */
+#if defined(__x86_64__) && defined(__GLIBC__) && __STDC_HOSTED__ && !defined(__clang__) && \
+    !defined(__AVX2__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define NOVA_CLONED __attribute__((target_clones("avx2", "default")))
+#else
+#define NOVA_CLONED
+#endif
+
 #define NOVA_MAX_LENGTH (((u64)1 << 48) - 1)
 
 /* More than any machine has, and so little that sums of a few sizes and an address cannot wrap. */

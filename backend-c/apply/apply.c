@@ -2,8 +2,8 @@
 #include "backend-c/apply/editor.h"
 #include "mir/verify.h"
 
-static void (*const stages[])(Application *) = {apply_checks, apply_alias,        apply_growth,
-                                                apply_escape, apply_construction, apply_strictness};
+static void (*const stages[])(Application *) = {
+    apply_checks, apply_shape, apply_alias, apply_growth, apply_escape, apply_construction, apply_strictness};
 
 void apply_to_sites(Application *application, Pass pass, SiteEdit edit)
 {

@@ -37,6 +37,7 @@ void apply_alias(Application *application);
 void apply_growth(Application *application);
 void apply_escape(Application *application);
 void apply_strictness(Application *application);
+void apply_shape(Application *application);
 
 /* After all of those. It compacts the functions that it edits. */
 void apply_loop_copies(Application *application);

@@ -49,6 +49,8 @@ static const char *specifiers(const MirFunction *function, const CallNode *node)
         return function->symbol ? "NOVA_NOINLINE " : "static NOVA_NOINLINE ";
     if (function->symbol)
         return "";
+    if (function->has_wide_clone)
+        return "static NOVA_CLONED ";
 
     /* With `inline`, gcc unfolds a recursive function until it is large, and no faster. */
     return node->is_recursive ? "static " : "static inline ";

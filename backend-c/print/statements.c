@@ -73,6 +73,8 @@ static bool print_site(Printer *printer, ValueId value, const Inst *inst)
     case SITE_ALLOCATION:
     case SITE_GROWTH:
     case SITE_CONSTRUCTION:
+    case SITE_WIDTH:
+    case SITE_LOOP:
     case SITE_REFERENCE:
     case SITE_DEMAND:
     case SITE_FIELD:

@@ -101,8 +101,8 @@ typedef struct {
     bool (*check_together)(Checker *checker);
 } PassChecker;
 
-extern const PassChecker checks_checker, escape_checker, alias_checker, strictness_checker, growth_checker,
-    construction_checker;
+extern const PassChecker shape_checker, checks_checker, escape_checker, alias_checker, strictness_checker,
+    growth_checker, construction_checker;
 
 /* lemma.c: invariant, entry, exit and element lemmas. */
 bool check_lemma_statement(Checker *checker, FunctionId function, const Step *lemma);

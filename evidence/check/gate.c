@@ -227,7 +227,6 @@ static bool refuse_missing_record(Checker *c, const Inst *inst)
 static bool read_record(Gate *g, Record *record, const Inst *inst)
 {
     Checker *c = &g->checker;
-    record->site = record_site_id(&g->ordinals, c->subject.program, record);
     if (c->line == g->lines.count && c->line - g->first_record < g->promised)
         return checker_refuse(c, REFUSE_ORDER, "the evidence is cut short: more records belong here");
     if (c->line == g->lines.count || !read_cells(g) || strcmp(g->cells[COLUMN_SITE], record->site) != 0)
@@ -245,6 +244,13 @@ static bool read_record(Gate *g, Record *record, const Inst *inst)
     return record->witness != NULL;
 }
 
+/* The shape pass has a record only where it does something. */
+static bool line_starts_with(const Gate *g, const char *site)
+{
+    return g->checker.line < g->lines.count &&
+           strncmp(g->lines.items[g->checker.line].start, site, strlen(site)) == 0;
+}
+
 static bool check_sites(Gate *g, const MirFunction *function)
 {
     Checker *c = &g->checker;
@@ -255,6 +261,12 @@ static bool check_sites(Gate *g, const MirFunction *function)
             continue;
         Record record = {.function = function->id, .value = value};
         Verdict verdict = {.line = c->line};
+        record.site = record_site_id(&g->ordinals, c->subject.program, &record);
+        if (site_kind_infos[site.inst->site->kind].pass == PASS_SHAPE && !line_starts_with(g, record.site)) {
+            c->verdicts[function->id.n][value.n] =
+                (Verdict){.witness = "(no-rule)", .order.decision = DECISION_KEPT};
+            continue;
+        }
         if (!read_record(g, &record, site.inst) || !check_site_record(c, &record, &site, &verdict.order) ||
             !check_bytes(g, &record))
             return false;

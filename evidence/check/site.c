@@ -12,7 +12,8 @@ const PassChecker *checker_of(Pass pass)
                                                             [PASS_ALIAS] = &alias_checker,
                                                             [PASS_STRICTNESS] = &strictness_checker,
                                                             [PASS_GROWTH] = &growth_checker,
-                                                            [PASS_CONSTRUCTION] = &construction_checker};
+                                                            [PASS_CONSTRUCTION] = &construction_checker,
+                                                            [PASS_SHAPE] = &shape_checker};
     return checkers[pass];
 }
 
@@ -98,6 +99,8 @@ static bool check_advice(Checker *checker, const Record *record, const SiteConte
     const StepKind witness = record->witness->kind;
     const SiteKind kind = site->inst->site->kind;
     const bool is_off = checker->off & PASS_BIT(site_kind_infos[kind].pass);
+    if (site_kind_infos[kind].pass == PASS_SHAPE)
+        return checker_refuse(checker, REFUSE_ORDER, "the shape pass has a record only where a rule applies");
     if (is_off || witness == STEP_OFF)
         return check_fits(checker, record, is_off && witness == STEP_OFF);
     if (witness == STEP_NO_RULE)

@@ -83,6 +83,8 @@ Demands claim_demands(Arena *arena, const MirFunction *function, const Inst *ins
     case SITE_ALLOCATION:
     case SITE_GROWTH:
     case SITE_CONSTRUCTION:
+    case SITE_WIDTH:
+    case SITE_LOOP:
     case SITE_REFERENCE:
     case SITE_DEMAND:
     case SITE_FIELD:

@@ -9,6 +9,7 @@ const RecordForm *form_of(const MirProgram *program, const Record *record)
                                                         [PASS_ALIAS] = &alias_form,
                                                         [PASS_STRICTNESS] = &strictness_form,
                                                         [PASS_GROWTH] = &growth_form,
-                                                        [PASS_CONSTRUCTION] = &construction_form};
+                                                        [PASS_CONSTRUCTION] = &construction_form,
+                                                        [PASS_SHAPE] = &shape_form};
     return forms[record_pass(program, record)];
 }

@@ -27,7 +27,8 @@ typedef struct {
     void (*add_touches)(Arena *arena, const Subject *subject, const Record *record, Touches *touches);
 } RecordForm;
 
-extern const RecordForm checks_form, escape_form, alias_form, strictness_form, growth_form, construction_form;
+extern const RecordForm shape_form, checks_form, escape_form, alias_form, strictness_form, growth_form,
+    construction_form;
 
 /* Of the record's site, or of the pass that defines its lemma. */
 const RecordForm *form_of(const MirProgram *program, const Record *record);

@@ -29,7 +29,8 @@ Pass step_pass(StepKind kind)
                                       [PASS_ALIAS] = false ALIAS_STEPS(X),
                                       [PASS_STRICTNESS] = false STRICTNESS_STEPS(X),
                                       [PASS_GROWTH] = false GROWTH_STEPS(X),
-                                      [PASS_CONSTRUCTION] = false CONSTRUCTION_STEPS(X)};
+                                      [PASS_CONSTRUCTION] = false CONSTRUCTION_STEPS(X),
+                                      [PASS_SHAPE] = false SHAPE_STEPS(X)};
 #undef X
     for (Pass pass = 0; pass < PASS_COUNT; pass++)
         if (defines[pass])

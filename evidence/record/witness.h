@@ -7,6 +7,7 @@
 #include "evidence/record/forms/construction.h"
 #include "evidence/record/forms/escape.h"
 #include "evidence/record/forms/growth.h"
+#include "evidence/record/forms/shape.h"
 #include "evidence/record/forms/strictness.h"
 #include "mir/mir.h"
 #include "rules/statement.h"
@@ -46,7 +47,8 @@ enum { WITNESS_MAX_DEPTH = 200, ANY_PARTS = -1 };
     X(CONFLICTS, "conflicts", "in",  0) /* the rule, and the Decision that it would meet */ \
     /* A part that only names an instruction. */ \
     X(USE, "use", "v", 0) \
-    CHECK_STEPS(X) ESCAPE_STEPS(X) ALIAS_STEPS(X) STRICTNESS_STEPS(X) GROWTH_STEPS(X) CONSTRUCTION_STEPS(X)
+    CHECK_STEPS(X) ESCAPE_STEPS(X) ALIAS_STEPS(X) STRICTNESS_STEPS(X) GROWTH_STEPS(X) CONSTRUCTION_STEPS(X) \
+    SHAPE_STEPS(X)
 /* clang-format on */
 
 #define X(name, text, immediates, parts) STEP_##name,
