@@ -98,9 +98,11 @@ static void add_path(Text *text, const FlowPlace *place)
         return;
     }
     add_path(text, place->base);
-    if (place->kind == PLACE_FIELD)
-        text_printf(text, ".%s", place->base->type->nominal->fields.items[place->field].name);
-    else if (place->index)
+    if (place->kind == PLACE_FIELD) {
+        const Field *field = &place->base->type->nominal->fields.items[place->field];
+        if (field->is_public || !field->span.file || !field->span.file->is_library)
+            text_printf(text, ".%s", field->name);
+    } else if (place->index)
         text_printf(text, "[%s]", place->literal ? wide_text(*place->literal).digits : "_");
 }
 

@@ -57,9 +57,9 @@ static StoreRule store_rule(const Loans *loans, uint32_t parameter)
     const FlowPlace *place = loans->function->locals.items[parameter]->place;
     const Holdings holdings = holdings_at(place);
     const Set own = set_of(sets, holdings.own.n), inner = set_of(sets, holdings.referent.n);
-    const bool is_reference = has_two_sets(place->type);
+    const Type *referent = separate_referent(place->type);
 
-    Set allowed = is_reference ? inner : loans->stand_ins;
+    Set allowed = referent ? inner : loans->stand_ins;
     if (place->root->is_capture)
         allowed = lasting_capture_stand_ins(loans);
     LIST_EACH (flow, &loans->function->function->store_flows)
@@ -71,7 +71,7 @@ static StoreRule store_rule(const Loans *loans, uint32_t parameter)
     rule.forbidden_internally = set_difference(sets, rule.forbidden, own);
 
     /* The caller does not expect what a conduit refers to to start borrowing from itself. */
-    if (!is_reference || is_conduit(loans->conduits, place->type->element)) {
+    if (!referent || is_conduit(loans->conduits, referent)) {
         set_include(sets, &rule.entrances, inner);
         set_include(sets, &rule.forbidden, loans_derived_from(loans, inner));
     }
@@ -163,7 +163,8 @@ Set escapes_check_results(const Loans *loans, const ResultSite *sites, uint32_t 
         Set foreign = set_intersection(sets, loans->held[value.own.n], not_own);
 
         /* A referent that is scoped only through type parameters can hold no loans but theirs. */
-        if (has_two_sets(statement->place->type) && statement->place->type->element->is_scoped)
+        const Type *referent = separate_referent(statement->place->type);
+        if (referent && referent->is_scoped)
             set_include(sets, &foreign, set_intersection(sets, loans->held[value.referent.n], not_referent));
 
         if (!set_is_empty(local)) {

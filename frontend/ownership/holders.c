@@ -11,12 +11,21 @@ typedef struct {
 typedef struct {
     LIST(Edge) edges;
     bool is_waiting;
+    enum { USE_UNKNOWN, USE_CONDUIT, USE_VIEW } use;
 } Node;
+
+/* A conduit in the hands of code that may store the views in it through the references in it. */
+typedef struct {
+    Holding conduit;
+    Span span;
+    Set followed; /* its loans that are dealt with */
+} Relay;
 
 typedef struct {
     Loans *loans;
     Node *nodes;           /* by Holding */
     LIST(Holding) waiting; /* those that have grown since their edges were followed */
+    LIST(Relay) relays;
 } Spread;
 
 static void give(Spread *s, Holding to, Set more)
@@ -87,8 +96,14 @@ static void store_through(Spread *s, Holdings value, Holdings reference, bool is
         (LoanStore){.value = value, .through = is_deep ? reference : only(reference.own), .span = span});
 }
 
+static void add_relay(Spread *s, Holding conduit, Span span)
+{
+    LIST_PUSH(s->loans->arena, &s->relays, (Relay){.conduit = conduit, .span = span});
+}
+
 static void store_internally(Spread *s, Holding conduit, Span span)
 {
+    add_relay(s, conduit, span);
     LIST_PUSH(
         s->loans->arena, &s->loans->stores,
         (LoanStore){.value = only(conduit), .through = only(conduit), .span = span, .is_internal = true});
@@ -97,11 +112,13 @@ static void store_internally(Spread *s, Holding conduit, Span span)
 static void add_write(Spread *s, const FlowPlace *target, Holdings value, Span span)
 {
     const Holdings root = holdings_at(target->root->place);
-    const uint32_t depth = indirect_depth(target);
-    if (depth == 0)
-        pass_all(s, value, (Edge){.to = root.own});
+    const FlowPlace *step = target;
+    while (step->depth > indirect_depth(target))
+        step = step->base;
+    if (step->base)
+        store_through(s, value, root, !is_root_or_payload(step->base), span);
     else
-        store_through(s, value, root, depth > 1, span);
+        pass_all(s, value, (Edge){.to = root.own});
 }
 
 static void add_borrow(Spread *s, const FlowPlace *place, const FlowPlace *target)
@@ -112,9 +129,10 @@ static void add_borrow(Spread *s, const FlowPlace *place, const FlowPlace *targe
         is_through_part |= step->kind == PLACE_CONTENTS && step->base->type->is_scoped;
         if (!flow_step_is_indirect(step))
             continue;
-        is_through_root |= step->depth == 1;
-        is_through_part |= step->depth > 1;
-        is_through_shared_part |= step->depth > 1 && !step->base->type->is_mutable;
+        const bool is_first = is_root_or_payload(step->base);
+        is_through_root |= is_first;
+        is_through_part |= !is_first;
+        is_through_shared_part |= !is_first && !step->base->type->is_mutable;
     }
 
     const Holdings root = holdings_at(place->root->place), to = holdings_at(target);
@@ -168,7 +186,7 @@ static void add_result_flows(Spread *s, const FlowValue *call, const FlowPlace *
 /* Whether a store through the conduit may go on through further references. */
 static bool is_deep(const Spread *s, const Type *conduit)
 {
-    return !has_two_sets(conduit) || is_conduit(s->loans->conduits, conduit->element);
+    return !has_two_sets(conduit) || is_conduit(s->loans->conduits, separate_referent(conduit));
 }
 
 static void add_store_flow(Spread *s, const FlowValue *call, StoreFlow flow)
@@ -243,6 +261,9 @@ static void add_assignment(Spread *s, const FlowStatement *statement, Set made)
     if (is_conduit(s->loans->conduits, target->type) &&
         type_drop_reads_loans(s->loans->function->types, target->type))
         store_internally(s, holdings_at(target).referent, statement->span);
+    if (target->root == s->loans->function->result && is_conduit(s->loans->conduits, target->type) &&
+        is_deep(s, target->type))
+        add_relay(s, holdings_at(target).referent, statement->span);
     if (value->kind == VALUE_CALL)
         return;
 
@@ -274,14 +295,58 @@ static bool follow_store(Spread *s, LoanStore *store)
     const Set fresh = set_difference(sets, targets, store->followed);
     store->followed = targets;
     EACH_MEMBER (id, sets, fresh) {
-        const FlowLocal *root = loans->all.items[id].place->root;
-        Edge edge = {.to = holdings_at(root->place).referent};
+        const Loan *loan = &loans->all.items[id];
+        const FlowLocal *root = loan->place->root;
+        const Holdings target = holdings_at(root->place);
+        Edge edge = {.to = target.referent};
         if (store->is_internal)
             edge.except = set_difference(sets, loans->receptive,
                                          set_difference(sets, loans->direct, loans->of_root[root->id]));
         store_in(s, store->value, edge);
+
+        /* An optional reference that is itself borrowed may be pointed elsewhere. */
+        if (loan->indirect_depth == 0 && target.own.n != target.referent.n)
+            store_in(s, store->value, (Edge){target.own, edge.except});
     }
     return !set_is_empty(fresh);
+}
+
+/* Whether what is put in a holding ends up in a value that nothing can be stored through. */
+static bool becomes_view(Spread *s, Holding holding)
+{
+    const FlowLocal *local = s->loans->function->locals.items[holding.n / 2];
+    if (!is_conduit(s->loans->conduits, local->place->type))
+        return true;
+    Node *node = &s->nodes[holding.n];
+    if (node->use == USE_UNKNOWN && holding.n % 2 == LOANS_OWN && has_two_sets(local->place->type) &&
+        !local->source) {
+        node->use = USE_CONDUIT;
+        LIST_EACH (edge, &node->edges)
+            if (becomes_view(s, edge->to))
+                node->use = USE_VIEW;
+    }
+    return node->use == USE_VIEW;
+}
+
+/* An internal store leaves out the receptive loans, since they are the conduit's own references. But a view
+ * may hold such loans too, so each view that brings some is stored in full. Says whether there were any. */
+static bool follow_relay(Spread *s, Relay *relay)
+{
+    Loans *loans = s->loans;
+    const Set fresh = set_difference(loans->sets, loans->held[relay->conduit.n], relay->followed);
+    const uint32_t before = loans->stores.count;
+    relay->followed = loans->held[relay->conduit.n];
+    EACH_MEMBER (id, loans->sets, fresh) {
+        const Loan *loan = &loans->all.items[id];
+        if (!loan->place || !(set_has(loans->sets, loans->receptive, id) ||
+                              is_conduit(loans->conduits, loan->place->root->place->type)))
+            continue;
+        const Holding view = holdings_at(loan->borrower).own;
+        if (becomes_view(s, view))
+            LIST_PUSH(loans->arena, &loans->stores,
+                      (LoanStore){.value = only(view), .through = only(relay->conduit), .span = relay->span});
+    }
+    return loans->stores.count > before;
 }
 
 void holders_find(Loans *loans)
@@ -307,6 +372,8 @@ void holders_find(Loans *loans)
     for (bool has_grown = true; has_grown;) {
         settle(&s);
         has_grown = false;
+        LIST_EACH (relay, &s.relays)
+            has_grown |= follow_relay(&s, relay);
         LIST_EACH (store, &loans->stores)
             has_grown |= follow_store(&s, store);
     }

@@ -1,16 +1,24 @@
 /* Numbers the loans of a function, and sorts them into the sets that the borrow check asks about. */
 #include "frontend/ownership/loans.h"
 
-bool has_two_sets(const Type *type)
+const Type *separate_referent(const Type *type)
 {
-    return (type->kind == TYPE_REFERENCE || type->kind == TYPE_SLICE) && type->element->may_hold_loans;
+    const Type *borrow = type->kind == TYPE_SLICE ? type : type_sole_reference(type);
+    return borrow && borrow->element->may_hold_loans ? borrow->element : NULL;
+}
+
+bool is_root_or_payload(const FlowPlace *place)
+{
+    while (place->kind == PLACE_PAYLOAD)
+        place = place->base;
+    return !place->base;
 }
 
 Holdings holdings_at(const FlowPlace *place)
 {
     const FlowLocal *root = place->root;
     const Holding inner = holding_of(root, has_two_sets(root->place->type) ? LOANS_REFERENT : LOANS_OWN);
-    return (Holdings){place->base ? inner : holding_of(root, LOANS_OWN), inner};
+    return (Holdings){is_root_or_payload(place) ? holding_of(root, LOANS_OWN) : inner, inner};
 }
 
 Set loans_in(const Loans *loans, Holdings holdings)
@@ -40,7 +48,8 @@ static Loan loan_made_by(FlowFunction *function, const FlowStatement *statement)
         statement->kind == FLOW_ASSIGN ? borrowed_place(function, &statement->value) : NULL;
     if (!place || place->root->constant || is_behind_shared_reference(place))
         return (Loan){0};
-    return (Loan){place, statement->value.span, statement->place->type->is_mutable, indirect_depth(place)};
+    return (Loan){place, statement->place, statement->value.span, statement->place->type->is_mutable,
+                  indirect_depth(place)};
 }
 
 static Set add_loan(Loans *loans, Loan loan)

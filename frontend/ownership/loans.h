@@ -17,7 +17,8 @@ typedef struct {
 
 /* Borrowing through a shared reference makes no loan, since nothing could break it. */
 typedef struct {
-    const FlowPlace *place; /* null for a stand-in */
+    const FlowPlace *place;    /* null for a stand-in */
+    const FlowPlace *borrower; /* where the new reference or slice is put */
     Span span;
     bool is_mutable;
     uint32_t indirect_depth; /* of the place's last step through a reference or slice; 0 if it has none */
@@ -75,8 +76,16 @@ Loans *loans_gather(Arena *arena, FlowFunction *function, const Surroundings *su
 /* Spreads the loans to all that may hold them. Marks the lendings that end with their call. */
 void holders_find(Loans *loans);
 
-/* Whether a value of the type keeps its own loans apart from those of its referent. */
-bool has_two_sets(const Type *type);
+/* The referent whose loans a value of the type keeps apart from its own; null if it has just one set. */
+const Type *separate_referent(const Type *type);
+
+static inline bool has_two_sets(const Type *type)
+{
+    return separate_referent(type) != NULL;
+}
+
+/* Whether the place is a local, or a payload of one at any depth. */
+bool is_root_or_payload(const FlowPlace *place);
 
 /* Where the loans of a value read from the place are. */
 Holdings holdings_at(const FlowPlace *place);

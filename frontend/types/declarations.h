@@ -19,7 +19,8 @@ struct TypeParameter {
     const char *name;
     uint32_t id;    /* dense */
     uint32_t index; /* into the type arguments of whatever declares it */
-    bool is_copy, is_send, is_share;
+    bool is_copy, is_send;
+    bool is_share;                      /* by its bound, or because it is `Send` and the generic shares it */
     bool is_allocator, is_region_value; /* bounds that only the library writes */
     bool has_faulty_bound;              /* so nothing is known of its methods */
     bool must_be_unscoped;              /* the generic boxes it, or makes an array or a slice of it */
@@ -94,8 +95,8 @@ typedef struct {
     const Type *type;
 } Local;
 
-/* A `borrow T` or `borrow mut T` whose T may hold loans keeps two sets of them apart. Every other value has
- * only its own. */
+/* A `borrow T` or `borrow mut T` whose T may hold loans keeps two sets of them apart, also where it is a
+ * value's `type_sole_reference`. Every other value has only its own. */
 typedef enum { LOANS_OWN, LOANS_REFERENT } LoanSet;
 
 /* A call passes on the loans in one set of an argument. The callee may pass on no others. Flows are complete:

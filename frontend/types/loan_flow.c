@@ -113,7 +113,16 @@ static void add_regions(Signature *s, FlowNames *whole, Names *names, const AstT
 
 static bool has_two_sets(const Type *type)
 {
-    return type->kind == TYPE_REFERENCE && type->element->may_hold_loans;
+    const Type *reference = type_sole_reference(type);
+    return reference && reference->element->may_hold_loans;
+}
+
+/* Where a type that has two sets writes its reference. */
+static const AstType *written_reference(const AstType *ast)
+{
+    while (ast->kind != AST_TYPE_BORROW)
+        ast = ast->kind == AST_TYPE_OPTIONAL ? ast->optional : ast->named.arguments.items[0];
+    return ast;
 }
 
 /* `ast` is null for a receiver. */
@@ -127,6 +136,7 @@ static FlowNames names_of(Signature *s, const Type *type, const AstType *ast)
     if (!ast) {
         add_names(s, inner, s->declaration->parent->regions);
     } else if (names.has_two_sets) {
+        ast = written_reference(ast);
         add_sources(s, &names, &names.own, ast);
         add_regions(s, &names, inner, ast->reference.target);
     } else {
@@ -195,7 +205,7 @@ static void check_mutable_sources(Signature *s, Span span)
 {
     Names held = {0}, sources = {0};
     LIST_EACH (target, &s->targets)
-        if (s->function->locals.items[*target]->type->is_mutable)
+        if (type_sole_reference(s->function->locals.items[*target]->type)->is_mutable)
             add_names(s, &held, s->parameters[*target].referent);
     LIST_EACH (name, &s->result.own)
         if (!names_contain(held, *name))
@@ -226,8 +236,8 @@ static void name_result(Signature *s)
         return;
 
     /* A scoped referent that names no region may hold whatever the reference does. */
-    FlowNames referent = names_of(s, type->element, ast->reference.target);
-    if (type->element->is_scoped && !referent.is_written)
+    const Type *referent = type_sole_reference(type)->element;
+    if (referent->is_scoped && !names_of(s, referent, written_reference(ast)->reference.target).is_written)
         add_names(s, &s->result.referent, s->result.own);
     add_names(s, &s->result.own, s->result.referent);
 }
@@ -295,7 +305,7 @@ void derive_anonymous_loan_flow(Checker *c, AnonymousFunction anonymous)
 /* Where the interface has a type parameter, its one set stands for both of the impl's. */
 static bool is_same_set(const Type *required, LoanSet listed, LoanSet wanted)
 {
-    return listed == wanted || required->kind != TYPE_REFERENCE;
+    return listed == wanted || !type_sole_reference(required);
 }
 
 static bool allows_result_flow(const Function *required, ResultFlow flow)

@@ -345,6 +345,14 @@ bool type_is_result(const Type *type)
     return type->nominal && type->nominal->kind == NOMINAL_RESULT;
 }
 
+const Type *type_sole_reference(const Type *type)
+{
+    while (type_is_optional(type) ||
+           (type_is_result(type) && !type->arguments.items[VARIANT_ERR]->may_hold_loans))
+        type = type->arguments.items[0];
+    return type->kind == TYPE_REFERENCE ? type : NULL;
+}
+
 bool type_is_unsized(const Type *type)
 {
     return type->kind == TYPE_DYN || type->kind == TYPE_CALLABLE;

@@ -135,6 +135,10 @@ bool type_is_optional(const Type *type);
 bool type_is_result(const Type *type);
 bool type_is_unsized(const Type *type);
 
+/* The reference that a value is, or holds as the payload of optionals and results in which nothing else may
+ * hold loans; else null. Loans are followed through such a value as through the reference itself. */
+const Type *type_sole_reference(const Type *type);
+
 /* The bounds of an integer type. */
 Wide type_minimum(const Type *type);
 Wide type_maximum(const Type *type);
