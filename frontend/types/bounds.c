@@ -36,8 +36,11 @@ static bool tolerates_scoped(const Checker *c, const Declaration *generic)
            has_attribute(generic, ATTRIBUTE_METHOD);
 }
 
-/* A parameter that is passed for one that must be unscoped must be so too. */
-static void spread_unscoped(Checker *c)
+/* What a generic asks of a parameter's arguments because of how it uses them. */
+typedef enum { DEMAND_UNSCOPED, DEMAND_SHARE } Demand;
+
+/* A parameter that is passed for one with the demand makes the same demand. */
+static void spread_demand(Checker *c, Demand demand)
 {
     TypeList *passed = ARENA_ARRAY(c->scratch, TypeList, c->type_parameters.count);
     LIST_EACH (declaration, &c->declarations)
@@ -48,14 +51,16 @@ static void spread_unscoped(Checker *c)
 
     TypeParameters pending = {0};
     LIST_EACH (parameter, &c->type_parameters)
-        if ((*parameter)->must_be_unscoped)
+        if (demand == DEMAND_UNSCOPED ? (*parameter)->must_be_unscoped : (*parameter)->is_share)
             LIST_PUSH(c->arena, &pending, *parameter);
     while (pending.count) {
         const TypeList *arguments = &passed[LIST_POP(&pending)->id];
         LIST_EACH (argument, arguments)
-            mark_parameters(c, *argument, &pending);
+            if (demand == DEMAND_UNSCOPED)
+                mark_parameters(c, *argument, &pending);
+            else
+                require_share(c, *argument, &pending);
     }
-    types_refresh(c->types);
 }
 
 /* The name of a bound that the argument does not meet, or null. */
@@ -68,7 +73,7 @@ static const char *unmet_bound(Checker *c, const Instantiation *use, const TypeP
         return "Copy";
     if (parameter->is_send && !is_send(c, argument))
         return "Send";
-    if (parameter->is_share && !is_share(c, argument))
+    if (parameter->is_share && !require_share(c, argument, &(TypeParameters){0}))
         return "Share";
     LIST_EACH (bound, &parameter->bounds)
         if (!is_bound_met(c, (Bound){bound->interface,
@@ -114,7 +119,9 @@ static void check_instantiation(Checker *c, const Instantiation *use)
 void check_bounds(Checker *c)
 {
     arena_clear(c->scratch);
-    spread_unscoped(c);
+    spread_demand(c, DEMAND_UNSCOPED);
+    spread_demand(c, DEMAND_SHARE);
+    types_refresh(c->types);
     LIST_EACH (declaration, &c->declarations) {
         c->current = *declaration;
         if (!c->current->is_library)

@@ -233,7 +233,10 @@ const Type *refuse_if_local(Checker *c, const Type *type, Span span);
 /* send.c */
 
 bool is_send(Checker *c, const Type *type);
-bool is_share(Checker *c, const Type *type);
+
+/* A parameter that is only `Send` passes, and from then on asks `Share` of its own arguments. Those that are
+ * newly marked so are added to `marked`. */
+bool require_share(Checker *c, const Type *type, TypeParameters *marked);
 
 /* c_interface.c */
 

@@ -37,12 +37,22 @@ static bool is_erasable(Checker *c, const Type *source, const Type *target)
     return is_bound_met(c, bound_of_dyn(c, target, source));
 }
 
-static bool check_captures_send(Checker *c, const Nominal *environment, Span span)
+/* The bound that a value behind `target` fails, or null. A `+ Send` box is `Share`, so unless it can be used
+ * only mutably its value must be too. */
+static const char *unmet_thread_bound(Checker *c, const Type *type, const Type *target)
+{
+    if (!is_send(c, type))
+        return "Send";
+    return target->can_write || require_share(c, type, &(TypeParameters){0}) ? NULL : "Share";
+}
+
+static bool check_captures_send(Checker *c, const Nominal *environment, const Type *target, Span span)
 {
     LIST_EACH (field, &environment->fields) {
-        if (!is_send(c, field->type)) {
-            refuse(c, ERROR_NOT_SEND, span, "this closure captures '%s', whose type '%s' is not 'Send'",
-                   field->name, show(c, field->type));
+        const char *unmet = unmet_thread_bound(c, field->type, target);
+        if (unmet) {
+            refuse(c, ERROR_NOT_SEND, span, "this closure captures '%s', whose type '%s' is not '%s'",
+                   field->name, show(c, field->type), unmet);
             return false;
         }
     }
@@ -63,9 +73,10 @@ static bool check_allowance(Checker *c, const Type *source, const Type *target, 
         refuse(c, ERROR_WRONG_CLOSURE_KIND, span, "'%s' may have effects that '%s' forbids",
                show(c, signature), show(c, target));
     else if (target->is_send && source->nominal && source->nominal->closure)
-        return check_captures_send(c, source->nominal, span);
-    else if (target->is_send && !is_send(c, source))
-        refuse(c, ERROR_NOT_SEND, span, "'%s' is not 'Send'", show(c, source));
+        return check_captures_send(c, source->nominal, target, span);
+    else if (target->is_send && unmet_thread_bound(c, source, target))
+        refuse(c, ERROR_NOT_SEND, span, "'%s' is not '%s'", show(c, source),
+               unmet_thread_bound(c, source, target));
     else
         return true;
     return false;

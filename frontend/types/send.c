@@ -3,8 +3,8 @@
 
 typedef struct {
     Checker *checker;
-    bool is_sharing;
-    Map seen; /* the declarations whose members are being, or have been, searched */
+    TypeParameters *shared; /* null if the value is only sent */
+    Map seen;               /* the declarations whose members are being, or have been, searched */
 } Search;
 
 /* In a declaration's members a parameter passes, since each argument is tested by itself. */
@@ -22,9 +22,8 @@ static bool are_members_safe(Search *s, const Nominal *nominal)
 {
     const Declaration *declaration = s->checker->nominals.items[nominal->id];
     if (has_attribute(declaration, ATTRIBUTE_SEND))
-        return !s->is_sharing;
-    if (has_attribute(declaration, ATTRIBUTE_THREAD_SAFE) ||
-        map_get(&s->seen, &nominal->id, sizeof nominal->id))
+        return !s->shared;
+    if (map_get(&s->seen, &nominal->id, sizeof nominal->id))
         return true;
     map_put(&s->seen, &nominal->id, sizeof nominal->id, nominal);
     LIST_EACH (field, &nominal->fields)
@@ -34,6 +33,15 @@ static bool are_members_safe(Search *s, const Nominal *nominal)
         if (!are_safe(s, variant->payloads, true))
             return false;
     return !nominal->c_type;
+}
+
+static bool is_parameter_safe(Search *s, TypeParameter *parameter)
+{
+    if (s->shared && parameter->is_send && !parameter->is_share) {
+        parameter->is_share = true;
+        LIST_PUSH(s->checker->arena, s->shared, parameter);
+    }
+    return parameter->is_send || parameter->is_share || parameter->is_allocator;
 }
 
 static bool is_safe(Search *s, const Type *type, bool is_member)
@@ -46,26 +54,29 @@ static bool is_safe(Search *s, const Type *type, bool is_member)
     case TYPE_DYN:
     case TYPE_CALLABLE: return type->is_send;
     case TYPE_PARAMETER:
-        return is_member || type->parameter->is_send || type->parameter->is_share ||
-               type->parameter->is_allocator;
+        return is_member || is_parameter_safe(s, s->checker->type_parameters.items[type->parameter->id]);
     case TYPE_STRUCT:
-    case TYPE_ENUM: return are_safe(s, type->arguments, is_member) && are_members_safe(s, type->nominal);
+    case TYPE_ENUM:
+        /* Its own bounds say what it needs of its arguments. */
+        if (has_attribute(s->checker->nominals.items[type->nominal->id], ATTRIBUTE_THREAD_SAFE))
+            return true;
+        return are_safe(s, type->arguments, is_member) && are_members_safe(s, type->nominal);
     default: return !type->element || is_safe(s, type->element, is_member);
     }
 }
 
-static bool search(Checker *c, const Type *type, bool is_sharing)
+static bool search(Checker *c, const Type *type, TypeParameters *shared)
 {
-    Search search = {.checker = c, .is_sharing = is_sharing, .seen.arena = c->scratch};
+    Search search = {.checker = c, .shared = shared, .seen.arena = c->scratch};
     return is_safe(&search, type, false);
 }
 
 bool is_send(Checker *c, const Type *type)
 {
-    return search(c, type, false);
+    return search(c, type, NULL);
 }
 
-bool is_share(Checker *c, const Type *type)
+bool require_share(Checker *c, const Type *type, TypeParameters *marked)
 {
-    return search(c, type, true);
+    return search(c, type, marked);
 }
