@@ -206,7 +206,7 @@ const Expr *check_null(Checker *c, Span span, const Type *hint)
 static const Expr *check_element(Checker *c, const AstExpr *ast, const Type *element)
 {
     const Expr *expr = check_expr(c, ast, element);
-    if (expr->type->kind == TYPE_VOID || (!element && expr->type->kind == TYPE_NEVER))
+    if (expr->type->kind == TYPE_VOID)
         return fail_void(c, ast->span);
     return element ? convert(c, expr, element, ast->span) : as_value(c, through_references(c, expr));
 }
@@ -232,9 +232,11 @@ const Expr *check_array_literal(Checker *c, const AstExpr *ast, const Type *hint
     Expr *expr = new_expr(c, EXPR_ARRAY, c->error, ast->span);
     LIST_EACH (each, &ast->elements) {
         LIST_PUSH(c->arena, &expr->elements, check_element(c, *each, element));
-        if (!element)
-            element = expr->elements.items[0]->type;
+        if (!element && LIST_LAST(&expr->elements)->type->kind != TYPE_NEVER)
+            element = LIST_LAST(&expr->elements)->type;
     }
+    if (!expected && expr->elements.items[0]->type->kind == TYPE_NEVER)
+        return expr->elements.items[0];
     expr->type = array_type(c, expected, expr->elements.items[0], ast->elements.count, ast->span);
     return expr;
 }
@@ -244,6 +246,8 @@ const Expr *check_repeat(Checker *c, const AstExpr *ast, const Type *hint)
     const Type *expected = hint_of_kind(hint, TYPE_ARRAY);
     const Expr *value = check_element(c, ast->repeat.value, expected_element(expected));
     uint64_t length = resolve_array_length(c, ast->repeat.length);
+    if (!expected && value->type->kind == TYPE_NEVER)
+        return value;
     return new_unary(c, EXPR_REPEAT, array_type(c, expected, value, length, ast->repeat.length->span), value,
                      ast->span);
 }

@@ -106,10 +106,11 @@ static void declare_drop(Checker *c, Declaration *parent, const AstDrop *drop)
 Nominal *add_nominal(Checker *c, Declaration *declaration, NominalKind kind)
 {
     Nominal *nominal = declaration->nominal = ARENA_NEW(c->arena, Nominal);
+    bool is_void_thread = declaration->is_library && declaration->name == intern_name(c, "VoidThread");
     *nominal = (Nominal){
         .kind = kind,
         .id = c->nominals.count,
-        .name = declaration->name,
+        .name = is_void_thread ? "Thread<void>" : declaration->name,
         .span = declaration->span,
         .parameters = declaration->parameters,
         .region_count = declaration->regions.count,

@@ -44,6 +44,9 @@ static const Expr *check_name(Checker *c, const AstExpr *ast, const Type *hint)
     if (local || (global && global->constant)) {
         if (!check_no_type_arguments(c, name, arguments))
             return error_expr(c, ast->span);
+        /* No such local ever has a value, so there is nothing to read or to capture. */
+        if (local && local->type->kind == TYPE_NEVER)
+            return new_expr(c, EXPR_BLOCK, local->type, ast->span);
         return local ? use_local(c, local, ast->span) : use_constant(c, global, ast->span);
     }
     if (!global && !find_type_parameter(c, name.text))
@@ -250,8 +253,7 @@ const Expr *fail_void(Checker *c, Span span)
 const Expr *infer_expr(Checker *c, const AstExpr *ast)
 {
     const Expr *expr = check_expr(c, ast, NULL);
-    return expr->type->kind == TYPE_VOID || expr->type->kind == TYPE_NEVER ? fail_void(c, ast->span)
-                                                                           : as_value(c, expr);
+    return expr->type->kind == TYPE_VOID ? fail_void(c, ast->span) : as_value(c, expr);
 }
 
 void check_orphan(Checker *c, const AstExpr *ast)

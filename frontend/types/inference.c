@@ -224,6 +224,12 @@ static const Expr *check_open_slot(Checker *c, Inference *inference, const Slot 
     unify(c, inference, slot->declared, c->error);
     if (expr->type->kind == TYPE_VOID)
         return fail_void(c, ast->span);
+    if (type_is_result(slot->declared) && type_is_result(expr->type) &&
+        expr->type->arguments.items[VARIANT_OK]->kind == TYPE_VOID &&
+        slot->declared->arguments.items[VARIANT_OK]->kind == TYPE_PARAMETER)
+        return FAIL(c, ERROR_TYPE_MISMATCH, slot->argument.span,
+                    "expected '%s', found '%s'; a type parameter cannot stand for 'void'",
+                    show(c, slot->declared), show(c, expr->type));
     return fail_mismatch(c, slot->argument.span, slot->declared, expr->type);
 }
 
@@ -246,7 +252,8 @@ static bool check_all_bound(Checker *c, const Inference *inference, const Slot *
     }
     if (open)
         refuse(c, ERROR_NOT_INFERABLE, span,
-               "the type argument '%s' of '%s' cannot be inferred; write it out", open->name, generic->name);
+               "the type argument '%s' of '%s' cannot be inferred; write it out", open->name,
+               generic->nominal == c->optional ? "Some" : generic->name);
     return !open;
 }
 

@@ -162,9 +162,11 @@ static void resolve_signature(Checker *c, const Declaration *declaration)
     function->parameter_count = function->locals.count;
 
     const Declaration *parent = declaration->parent;
-    if (parent)
-        function->full_name = arena_printf(
-            c->arena, "%s.%s", parent->name ? parent->name : show(c, parent->type), function->name);
+    if (!parent)
+        return;
+    const char *owner = parent->nominal ? parent->nominal->name : parent->name;
+    function->full_name =
+        arena_printf(c->arena, "%s.%s", owner ? owner : show(c, parent->type), function->name);
 }
 
 static const Type *resolve_constant_type(Checker *c, const AstType *ast)

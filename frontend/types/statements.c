@@ -72,7 +72,7 @@ static const Expr *check_discarded(Checker *c, const AstExpr *ast)
     return check_expr(c, ast, NULL);
 }
 
-static const Stmt *check_local(Checker *c, const AstStmt *ast)
+static const Stmt *check_local(Checker *c, const AstStmt *ast, bool *completes)
 {
     static const LocalKind kinds[] = {
         [AST_LOCAL_LET] = LOCAL_LET, [AST_LOCAL_VAR] = LOCAL_VAR, [AST_LOCAL_USING] = LOCAL_USING};
@@ -92,7 +92,7 @@ static const Stmt *check_local(Checker *c, const AstStmt *ast)
         type = refuse(c, ERROR_SCOPED_NOT_ALLOWED, name.span,
                       "'%s' is a reference or a slice, so it must be declared with 'let'", name.text);
     stmt->let.local = declare_local(c, kind, name, type);
-    return stmt;
+    return type->kind == TYPE_NEVER ? expression_statement(c, stmt->let.value, ast->span, completes) : stmt;
 }
 
 static const Expr *fail_immutable_target(Checker *c, const AstExpr *ast)
@@ -249,6 +249,10 @@ static const Stmt *infer_return(Checker *c, const AstExpr *value, Span span)
     Frame *frame = &c->body->frame;
     Stmt *stmt = new_statement(c, STMT_RETURN, span);
     stmt->expr = value ? infer_expr(c, value) : NULL;
+    if (value && stmt->expr->type->kind == TYPE_NEVER) {
+        stmt->kind = STMT_EXPRESSION;
+        return stmt;
+    }
     if (!frame->function->result)
         frame->function->result = value ? stmt->expr->type : primitive(c, PRIMITIVE_VOID);
     if (value && !frame->infers_from_return)
@@ -307,7 +311,7 @@ static const Stmt *check_statement(Checker *c, const AstStmt *ast, bool *complet
     case AST_STMT_IF: return expression_statement(c, check_if_statement(c, ast), span, completes);
     case AST_STMT_MATCH: return expression_statement(c, check_match_statement(c, ast), span, completes);
     case AST_STMT_EXPR: return expression_statement(c, check_discarded(c, ast->value), span, completes);
-    case AST_STMT_LOCAL: return check_local(c, ast);
+    case AST_STMT_LOCAL: return check_local(c, ast, completes);
     case AST_STMT_ASSIGN:
     case AST_STMT_COMPOUND: return check_assignment(c, ast);
     case AST_STMT_DEFER: return check_defer(c, ast);
