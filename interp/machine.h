@@ -65,6 +65,8 @@ typedef struct {
     uint8_t *input_room;
     uint8_t *input; /* in that room: read from standard input and not yet taken */
     size_t input_size;
+    Address piece; /* of a line: the bytes that were taken last, as an object */
+    size_t piece_size;
     bool has_scratch_frame;
 } World;
 

@@ -213,21 +213,41 @@ static Wide hold_more_input(Machine *m)
 }
 
 /* The rest of the line; or, if that does not fit, all before the last character that starts in the room. */
-static Wide input_line_piece(Machine *m)
+static Wide next_piece_size(Machine *m)
 {
     const World *world = &m->world;
-    const uint64_t room = unsigned_operand(m, 1);
-    for (size_t size = 0; size < room; size++) {
+    for (size_t size = 0; size < INPUT_ROOM; size++) {
         const Wide more = size < world->input_size ? 1 : hold_more_input(m);
         if (more <= 0)
-            return more < 0 ? more : take_input(m, size);
+            return more < 0 ? more : (Wide)size;
         if (world->input[size] == '\n')
-            return take_input(m, size + 1);
+            return size + 1;
     }
-    uint64_t left = 1;
-    while (left < LONGEST_CHARACTER && (world->input[room - left] & 0xC0) == 0x80)
+    size_t left = 1;
+    while (left < LONGEST_CHARACTER && (world->input[INPUT_ROOM - left] & 0xC0) == 0x80)
         left++;
-    return take_input(m, room - left);
+    return INPUT_ROOM - left;
+}
+
+/* Each piece is an object that ends with the next one, so a view that is kept too long faults. */
+static Wide input_take_piece(Machine *m)
+{
+    World *world = &m->world;
+    const Wide size = next_piece_size(m);
+    if (size <= 0)
+        return size;
+    if (world->piece)
+        object_end(m, object_to_end(m, world->piece, OBJECT_STATIC));
+    world->piece_size = (size_t)size;
+    world->piece = constant_create(m, world->input, world->piece_size);
+    world->input += world->piece_size;
+    world->input_size -= world->piece_size;
+    return size;
+}
+
+static Wide input_taken(Machine *m)
+{
+    return m->world.piece + m->world.piece_size - unsigned_operand(m, 0);
 }
 
 static Wide socket_open(Machine *m)
@@ -298,7 +318,8 @@ static const struct {
     {"input_lock", nothing},
     {"input_unlock", nothing},
     {"input_read", input_read},
-    {"input_line_piece", input_line_piece},
+    {"input_take_piece", input_take_piece},
+    {"input_taken", input_taken},
     {"command_argument_count", argument_count},
     {"command_argument", argument},
     {"command_argument_size", argument_size},

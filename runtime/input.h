@@ -56,36 +56,39 @@ NOVA_OUTLINE i64 nova_input_read(u8 *bytes, u64 size)
     return held ? nova_take_input(bytes, held < size ? held : size) : nova_await_input(bytes, size);
 }
 
-NOVA_OUTLINE i64 nova_await_line_piece(u8 *piece, u64 room)
+/* How much to take when no line ends in what is held. */
+NOVA_OUTLINE i64 nova_await_piece(void)
 {
-    for (;;) {
-        const u8 *next = nova_input.bytes + nova_input.start;
-        u64 held = nova_input.end - nova_input.start;
-        const u8 *line_feed = memchr(next, '\n', held < room ? held : room);
-        if (line_feed)
-            return nova_take_input(piece, (u64)(line_feed - next) + 1);
-        if (held >= room) {
-            u64 size = room - 1;
-            while (room - size < NOVA_MAX_CHARACTER && (next[size] & 0xc0) == 0x80)
-                size--;
-            return nova_take_input(piece, size);
-        }
-        i64 outcome = nova_refill_input();
+    for (u64 held = nova_input.end - nova_input.start; held < sizeof nova_input.bytes;
+         held = nova_input.end) {
+        const i64 outcome = nova_refill_input();
         if (outcome <= 0)
-            return outcome < 0 ? outcome : nova_take_input(piece, held);
+            return outcome < 0 ? outcome : (i64)held;
+        const u8 *line_feed = memchr(nova_input.bytes + held, '\n', (u64)outcome);
+        if (line_feed)
+            return line_feed - nova_input.bytes + 1;
     }
+    u64 left = 1;
+    while (left < NOVA_MAX_CHARACTER && (nova_input.bytes[nova_input.end - left] & 0xc0) == 0x80)
+        left++;
+    return (i64)(nova_input.end - left);
 }
 
-/* Takes the rest of the line with its end, or nothing at the end of the input. Where `room` is too little, it
- * stops before the last character that begins there, so that neither a character nor a CRLF is split. The
- * rest of the room may be overwritten: a copy of a constant size needs no call and no branch. */
-NOVA_INLINE i64 nova_input_line_piece(u8 *piece, u64 room)
+/* Takes the rest of the line with its end, or nothing at the end of the input, and gives its size. If that
+ * overfills the buffer it stops before the last character, so that neither a character nor a CRLF is split.
+ */
+NOVA_INLINE i64 nova_input_take_piece(void)
 {
     const u8 *next = nova_input.bytes + nova_input.start;
-    const u8 *line_feed = nova_input.end - nova_input.start >= room ? memchr(next, '\n', room) : NULL;
-    if (!line_feed)
-        return nova_await_line_piece(piece, room);
-    memcpy(piece, next, room);
-    nova_input.start += (u64)(line_feed - next) + 1;
-    return line_feed - next + 1;
+    const u8 *line_feed = memchr(next, '\n', nova_input.end - nova_input.start);
+    const i64 size = line_feed ? line_feed - next + 1 : nova_await_piece();
+    if (size > 0)
+        nova_input.start += (u64)size;
+    return size;
+}
+
+/* Lends the last `size` bytes of that piece, until the buffer is next used. */
+NOVA_INLINE void *nova_input_taken(u64 size)
+{
+    return nova_input.bytes + nova_input.start - size;
 }

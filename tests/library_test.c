@@ -48,6 +48,10 @@ Test(library, lines)
         text_printf(&input, "%*s😀€\r\n", width, "");
         text_printf(&expected, "[%*s😀€]", width, "");
     }
+    for (int width = 65528; width < 65538; width++) {
+        text_printf(&input, "%*s😀\r\n", width, "");
+        text_printf(&expected, "[%*s😀]", width, "");
+    }
     text_printf(&input, "\xff%*s\n%*s", 100000, "", 100000, "");
     text_printf(&expected, "Invalid argument[%*s]", 100000, "");
     expect_output_for(&box, text_string(&input), text_string(&expected));
