@@ -21,15 +21,28 @@
 static int nova_argc;
 static char **nova_argv;
 
-NOVA_INLINE void nova_start(int argc, char **argv)
+NOVA_INLINE void nova_read_surroundings(int argc, char **argv)
 {
     nova_argc = argc;
     nova_argv = argv;
+    nova_start_counting();
+}
+
+NOVA_INLINE void nova_start(int argc, char **argv)
+{
     nova_frame_set_stack((uintptr_t)argv - NOVA_FIRST_STACK_SIZE, NOVA_FIRST_STACK_SIZE);
     static char buffer[64 * NOVA_KIB];
     setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof buffer);
-    nova_start_counting();
+    nova_read_surroundings(argc, argv);
 }
+
+/* Stands in a program whose `main` is C's. glibc gives a constructor the arguments of `main`. */
+#define NOVA_GUEST_OF_C                                                         \
+    __attribute__((constructor)) static void nova_arrive(int argc, char **argv) \
+    {                                                                           \
+        nova_read_surroundings(argc, argv);                                     \
+        atexit(nova_report_counts);                                             \
+    }
 
 /* Follows the return from the program's `main`. */
 NOVA_INLINE int nova_finish(int status)
@@ -40,6 +53,7 @@ NOVA_INLINE int nova_finish(int status)
 
 NOVA_INLINE _Noreturn void nova_exit(int status)
 {
+    nova_counts.reports = false;
     exit(status);
 }
 

@@ -138,6 +138,8 @@ void print_program(Text *out, const AppliedPlan *applied, BackendOptions options
     /* C's `main` comes first, where no `#line` has yet moved it into a Nova file. */
     if (program->main.n)
         print_entry_point(&unit, &definitions);
+    else if (!options.is_freestanding)
+        text_add(&definitions, "\nNOVA_GUEST_OF_C\n");
     print_functions(&unit, &prototypes, &definitions);
     Text types = empty;
     print_type_definitions(&unit, &types);
