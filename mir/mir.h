@@ -118,6 +118,13 @@ typedef struct {
     const char *declarations;
 } MirInterface;
 
+/* A call that takes memory which no pass may place elsewhere. It has no site, and is only reported. */
+typedef struct {
+    Span span;
+    const char *subject, *reason;
+    bool has_user_allocator;
+} MirFixedAllocation;
+
 typedef struct {
     Arena *arena;
     const Sources *sources;
@@ -126,7 +133,8 @@ typedef struct {
     LIST(const MirStatic *) statics;
     FunctionId main; /* or none */
     MirInterface interface;
-    LIST(Span) unsafe_code; /* the `unsafe` blocks and functions of its sources */
+    LIST(Span) unsafe_code;                     /* the `unsafe` blocks and functions of its sources */
+    LIST(MirFixedAllocation) fixed_allocations; /* once for each instance or inlined copy */
 } MirProgram;
 
 #define ENTRY_BLOCK ((BlockId){1})

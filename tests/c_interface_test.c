@@ -50,3 +50,38 @@ Test(c_interface, c_uses_every_kind_of_export)
     }
     sandbox_close(&box);
 }
+
+static Sandbox open_with_two_exports(void)
+{
+    Sandbox box = sandbox_open();
+    sandbox_write(&box, "a.nova",
+                  "@export const ONE: i32 = 1;\n"
+                  "@export fn boxed(n: i32) -> i32 =>\n"
+                  "    match (Box.createIn(FailingAllocator {}, n)) { Ok(b) => b + ONE, Err(_) => 0 };\n");
+    sandbox_write(&box, "b.nova",
+                  "@export const TWO: usize = 2;\n"
+                  "@export fn words() -> usize => Process.argumentCount() * TWO;\n");
+    sandbox_write(&box, "host.c",
+                  "#include \"nova_exports.h\"\n"
+                  "int main(void) { return boxed(9) + (int)words(); }\n");
+    return box;
+}
+
+Test(c_interface, the_runtime_starts_when_c_supplies_main)
+{
+    Sandbox box = open_with_two_exports();
+    EXPECT_STATUS(NOVA(&box, "build", "a.nova", "b.nova", "host.c", "-o", "host"), 0);
+    EXPECT_TEXT(EXPECT_STATUS(RUN(&box, "env", "NOVA_ALLOC_REPORT=1", "./host", "word"), 14).err,
+                "nova alloc: attempts=1 live=0\n");
+    EXPECT_TEXT(EXPECT_STATUS(RUN(&box, "env", "NOVA_FAIL_ALLOC_AT=1", "./host"), 2).err, "");
+    sandbox_close(&box);
+}
+
+Test(c_interface, evidence_does_not_depend_on_the_order_of_the_files)
+{
+    Sandbox box = open_with_two_exports();
+    EXPECT_STATUS(NOVA(&box, "build", "a.nova", "b.nova", "--emit=obj", "-o", "one"), 0);
+    EXPECT_STATUS(NOVA(&box, "build", "b.nova", "a.nova", "--emit=obj", "-o", "two"), 0);
+    EXPECT_STATUS(RUN(&box, "cmp", "one.evidence.tsv", "two.evidence.tsv"), 0);
+    sandbox_close(&box);
+}

@@ -334,6 +334,33 @@ Test(cli, verify_holds_stored_evidence_to_the_profile)
     sandbox_close(&box);
 }
 
+Test(cli, the_allocation_report_names_what_the_library_holds)
+{
+    Sandbox box = sandbox_open();
+    sandbox_write(&box, "a.nova",
+                  "struct Never {}\n"
+                  "impl Allocator for Never {\n"
+                  "    fn allocate(borrow this, l: Layout) -> Result<*mut u8, AllocError> =>\n"
+                  "        Err(AllocError.OutOfMemory);\n"
+                  "    /// Safety: it is never called.\n"
+                  "    unsafe fn deallocate(borrow this, p: *mut u8, l: Layout) {}\n"
+                  "}\n"
+                  "fn main() {\n"
+                  "    let pool: Pool<i32> = Pool.create(SystemHeap {}, 4);\n"
+                  "    pool.take(1);\n"
+                  "    StableVector<i32>.create().push(2);\n"
+                  "    var map = SlotMap<i32>.create();\n"
+                  "    map.insert(3);\n"
+                  "    Box.createIn(Never {}, 4);\n"
+                  "}\n");
+    EXPECT_TEXT(explain(&box, "--explain-allocations", "--no-bce"),
+                "a.nova:10:5: pool slot stays on heap: it lies in its pool's block\n"
+                "a.nova:11:5: stable-vector chunk stays on heap: its elements never move\n"
+                "a.nova:13:5: slot-map storage stays on heap: its size is known only at run time\n"
+                "a.nova:14:5: Box<i32, Never> stays on heap: each call of its allocator is observable\n");
+    sandbox_close(&box);
+}
+
 Test(cli, the_installed_compiler_works_from_any_folder)
 {
     Sandbox box = open_with_program();

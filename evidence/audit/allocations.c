@@ -9,10 +9,12 @@
 #include <string.h>
 
 typedef struct {
-    const MirFunction *function;
+    Span span;
+    const MirFunction *function; /* null, like `inst`, for a fixed one */
     const Inst *inst;
     ValueId site; /* whose record answers for it; or none */
     Decision decision;
+    const MirFixedAllocation *fixed;
 } Allocation;
 
 typedef LIST(Allocation) Allocations;
@@ -75,9 +77,10 @@ static int compare_allocations(const void *left, const void *right)
 {
     const Allocation *a = left;
     const Allocation *b = right;
-    const int orders[] = {compare_spans(a->inst->span, b->inst->span),
-                          compare_numbers(a->decision, b->decision), compare_numbers(!a->site.n, !b->site.n),
-                          compare_numbers(a->function->id.n, b->function->id.n)};
+    const int orders[] = {compare_spans(a->span, b->span), compare_numbers(a->decision, b->decision),
+                          compare_numbers(!a->site.n, !b->site.n),
+                          compare_numbers(a->fixed ? 0 : a->function->id.n, b->fixed ? 0 : b->function->id.n),
+                          (a->fixed > b->fixed) - (a->fixed < b->fixed)};
     for (size_t i = 0; i < COUNT_OF(orders); i++)
         if (orders[i])
             return orders[i];
@@ -97,10 +100,12 @@ static Allocations collect(Arena *arena, const Plan *plan)
             const bool is_raw = inst->op == OP_RUNTIME && inst->runtime == RUNTIME_RAW_ALLOCATE;
             if (inst->span.file && (site.n || is_raw || inst->op == OP_RESERVE))
                 LIST_PUSH(arena, &all,
-                          (Allocation){function, inst, site,
-                                       site.n ? plan_decision(plan, id, site) : DECISION_HEAP});
+                          (Allocation){inst->span, function, inst, site,
+                                       site.n ? plan_decision(plan, id, site) : DECISION_HEAP, NULL});
         }
     }
+    LIST_EACH (fixed, &plan_program(plan)->fixed_allocations)
+        LIST_PUSH(arena, &all, (Allocation){.span = fixed->span, .decision = DECISION_HEAP, .fixed = fixed});
     if (all.count)
         qsort(all.items, all.count, sizeof(Allocation), compare_allocations);
     return all;
@@ -109,7 +114,7 @@ static Allocations collect(Arena *arena, const Plan *plan)
 static const Allocation *end_of_place(const Allocations *all, const Allocation *first)
 {
     const Allocation *end = first;
-    while (end < all->items + all->count && compare_spans(first->inst->span, end->inst->span) == 0)
+    while (end < all->items + all->count && compare_spans(first->span, end->span) == 0)
         end++;
     return end;
 }
@@ -118,11 +123,14 @@ static const Allocation *end_of_place(const Allocations *all, const Allocation *
 static Reason describe(Arena *arena, const Plan *plan, const Allocation *allocation)
 {
     const Inst *inst = allocation->inst;
-    const char *what = inst->op == OP_RUNTIME   ? "a block"
+    const char *what = allocation->fixed        ? allocation->fixed->subject
+                       : inst->op == OP_RUNTIME ? "a block"
                        : inst->op == OP_RESERVE ? "vector storage"
                                                 : inst->site->subject;
     Reason reason = {0};
-    if (allocation->site.n) {
+    if (allocation->fixed) {
+        LIST_PUSH(arena, &reason, allocation->fixed->reason);
+    } else if (allocation->site.n) {
         const Record record = plan_record(arena, plan, allocation->function->id, allocation->site);
         reason = reason_render(arena, plan_subject(plan), &record);
     } else {
@@ -160,7 +168,7 @@ void allocations_print(const Plan *plan, FILE *verdicts, FILE *totals)
     uint32_t placed = 0;
     for (const Allocation *first = all.items; first && first < all.items + all.count;
          first = end_of_place(&all, first)) {
-        const Span span = first->inst->span;
+        const Span span = first->span;
         if (span.file->is_library)
             continue;
         const Reason reason = describe(arena, plan, first);
@@ -182,13 +190,15 @@ void allocations_refuse_heap(const Plan *plan, Diagnostics *diagnostics, Diagnos
     const Allocations all = collect(diagnostics->arena, plan);
     for (const Allocation *first = all.items; first && first < all.items + all.count;
          first = end_of_place(&all, first)) {
-        if (first->decision >= DECISION_STACK_PROMOTE ||
-            (first->inst->op == OP_DANGLING && first + 1 == end_of_place(&all, first)))
+        const bool takes_no_heap =
+            first->fixed ? first->fixed->has_user_allocator
+                         : first->inst->op == OP_DANGLING && first + 1 == end_of_place(&all, first);
+        if (first->decision >= DECISION_STACK_PROMOTE || takes_no_heap)
             continue;
         const Reason reason = describe(diagnostics->arena, plan, first);
         const bool has_chunks =
             first->decision == DECISION_ARENA_PLACE || first->decision == DECISION_REGION_PLACE;
-        diagnose(diagnostics, code, first->inst->span, "%s%s", reason.items[0],
+        diagnose(diagnostics, code, first->span, "%s%s", reason.items[0],
                  has_chunks ? ", whose chunks come from the heap" : "");
         for (uint32_t i = 1; i < reason.count; i++)
             diagnose_note(diagnostics, (Span){0}, "%s", reason.items[i]);

@@ -111,6 +111,7 @@ static Outcomes lower_call(Frame *frame, const FlowValue *value)
         expand_intrinsic(&(Expansion){l, l->draft, function->intrinsic, types, arguments.items,
                                       arguments.count, result, value->span, &outcomes});
     } else if (is_direct(function, types)) {
+        note_library_allocation(l, function, value->span);
         lower_direct_call(l, instance_of(l, function, types), arguments, &outcomes);
     } else {
         const ValueId call = leaves_nova(function, &arguments)

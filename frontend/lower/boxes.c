@@ -44,6 +44,7 @@ static ValueId allocate_box(const Expansion *e, const Type *type, Label *failed)
     Lowering *l = e->l;
     Draft *draft = e->draft;
     if (has_user_allocator(l, type)) {
+        note_user_allocation(l, type, e->span);
         const Place result = place_spill(draft, call_allocator(l, type, (ValueId){0}));
         branch_unless(draft, emit_foldable_test(draft, place_read_tag(draft, result), VARIANT_OK), failed);
         return EMIT(draft, OP_FROM_RAW, layout_of(l, type),

@@ -1,4 +1,5 @@
-/* Finds the *exposers*: the functions that may turn a reference into a raw pointer, or call one that does.
+/* Finds the *exposers*: the functions that may turn a reference or slice into a raw pointer, or call one that
+ * does.
  *
  * Such a pointer may write its target after the call has returned and the loan has ended, so a caller must
  * not follow what it lends to one. The library keeps no pointer to what it is lent. */
@@ -17,8 +18,13 @@ typedef struct {
 
 static bool is_exposure(const FlowFunction *body, const FlowValue *value)
 {
-    return value->kind == VALUE_CAST && value->operands.items[0].type->kind == TYPE_REFERENCE &&
-           !body->function->span.file->is_library;
+    if (body->function->span.file->is_library)
+        return false;
+    if (value->kind == VALUE_CALL)
+        return value->call->function->kind == FUNCTION_INTRINSIC &&
+               value->call->function->intrinsic == INTRINSIC_DATA_POINTER &&
+               value->operands.items[0].type->kind == TYPE_SLICE;
+    return value->kind == VALUE_CAST && value->operands.items[0].type->kind == TYPE_REFERENCE;
 }
 
 static void mark(Search *s, uint32_t node)

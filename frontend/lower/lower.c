@@ -6,6 +6,9 @@
 #include "frontend/lower/sites_alias.h"
 #include "mir/verify.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 /* A draft is several times the size of its result, so it is made in `scratch` and only the result is kept. */
 static void lower_instance(Lowering *l, Arena *scratch, const Instance *instance)
 {
@@ -24,17 +27,38 @@ static void lower_instance(Lowering *l, Arena *scratch, const Instance *instance
     arena_clear(scratch);
 }
 
+static int compare_symbols(const void *a, const void *b)
+{
+    return strcmp((*(const Function *const *)a)->symbol, (*(const Function *const *)b)->symbol);
+}
+
+static int compare_constant_symbols(const void *a, const void *b)
+{
+    return strcmp((*(const Constant *const *)a)->symbol, (*(const Constant *const *)b)->symbol);
+}
+
+/* Exports are numbered by symbol, so that evidence does not depend on the order of the files. */
 static void declare_interface(Lowering *l, const Program *program)
 {
+    LIST(const Function *) functions = {0};
+    LIST(const Constant *) constants = {0};
+    LIST_EACH (function, &program->functions)
+        if ((*function)->symbol)
+            LIST_PUSH(l->arena, &functions, *function);
+    LIST_EACH (constant, &program->exported_constants)
+        LIST_PUSH(l->arena, &constants, *constant);
+    if (functions.count)
+        qsort(functions.items, functions.count, sizeof(const Function *), compare_symbols);
+    if (constants.count)
+        qsort(constants.items, constants.count, sizeof(const Constant *), compare_constant_symbols);
+
     MirInterface *interface = &l->program->interface;
-    LIST_EACH (function, &program->functions) {
-        if (!(*function)->symbol)
-            continue;
+    LIST_EACH (function, &functions) {
         Instance *entry = entry_of(l, instance_of(l, *function, (TypeList){0}), ENTRY_C);
         declare_instance(l, entry);
         entry->function->symbol = (*function)->symbol;
     }
-    LIST_EACH (constant, &program->exported_constants)
+    LIST_EACH (constant, &constants)
         export_constant(l, *constant);
     LIST_EACH (header, &program->headers)
         LIST_PUSH(l->program->arena, &interface->headers, *header);

@@ -230,6 +230,11 @@ ValueId emit_foreign_call(Lowering *l, const Function *function, const Arguments
 
 const bool *find_exposers(Arena *arena, const CheckedProgram *checked);
 
+/* fixed_allocations.c */
+
+void note_library_allocation(Lowering *l, const Function *callee, Span call);
+void note_user_allocation(Lowering *l, const Type *box, Span call);
+
 /* pointers.c */
 
 ValueId emit_cast(Lowering *l, const Operand *operand, const Type *type);

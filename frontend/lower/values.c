@@ -34,9 +34,18 @@ Operand *lower_operands(Frame *frame, const FlowOperands *operands)
     return lowered;
 }
 
+/* In an exposer any slice may become a raw pointer, which reaches all that lies around an array. */
+static ValueId lent_data(Frame *frame, const FlowPlace *sequence)
+{
+    const ValueId data = sequence_data(frame, sequence);
+    if (frame->l->is_exposer && sequence->type->kind == TYPE_ARRAY)
+        place_expose(frame->draft, data);
+    return data;
+}
+
 static ValueId lower_view(Frame *frame, const FlowValue *value)
 {
-    const ValueId data = sequence_data(frame, value->place);
+    const ValueId data = lent_data(frame, value->place);
     return emit_slice(frame->draft, data, sequence_length(frame, value->place));
 }
 
@@ -44,7 +53,7 @@ static ValueId lower_slice(Frame *frame, const FlowValue *value, const Operand *
 {
     Lowering *l = frame->l;
     Draft *draft = frame->draft;
-    const ValueId data = sequence_data(frame, value->place);
+    const ValueId data = lent_data(frame, value->place);
     const ValueId length = sequence_length(frame, value->place);
     const bool has_high = value->operands.count == 2;
     const ValueId low = bounds[0].value;
