@@ -94,6 +94,16 @@ static bool is_held_back(const Checker *checker, const Step *witness, const Site
                GUARD_BIT(witness->index);
 }
 
+/* Some decision has no rule at all, or has one that is for other sites than this. */
+static bool may_lack_rule(const Rules *rules, const SiteContext *site)
+{
+    const SiteKind kind = site->inst->site->kind;
+    LIST_EACH (rule, &rules->by_kind[kind])
+        if (rule_unmet_precondition(*rule, site))
+            return true;
+    return rules->ruleless[kind] != 0;
+}
+
 static bool check_advice(Checker *checker, const Record *record, const SiteContext *site)
 {
     const StepKind witness = record->witness->kind;
@@ -104,7 +114,7 @@ static bool check_advice(Checker *checker, const Record *record, const SiteConte
     if (is_off || witness == STEP_OFF)
         return check_fits(checker, record, is_off && witness == STEP_OFF);
     if (witness == STEP_NO_RULE)
-        return check_fits(checker, record, checker->subject.rules->ruleless[kind] != 0);
+        return check_fits(checker, record, may_lack_rule(checker->subject.rules, site));
     if (witness == STEP_UNMET || witness == STEP_BLOCKED || witness == STEP_CONFLICTS)
         return check_fits(checker, record, is_held_back(checker, record->witness, site));
     return checker_of(site_kind_infos[kind].pass)->check_advice(checker, record, site);
