@@ -2,6 +2,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 JOBS ?= $(shell nproc)
+MAKEFLAGS += --jobs=$(JOBS)
 
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I.
 WARNINGS = -Wall -Wextra -Wconversion
@@ -64,7 +65,7 @@ LINTED := $(sort $(shell find $(wildcard $(FOLDERS) runtime perf tests) -name '*
 lint:
 	clang-format --dry-run --Werror $(LINTED) $(wildcard examples/*/*.c)
 	sh tools/check-includes.sh
-	@$(MAKE) --no-print-directory --keep-going --output-sync -j$(JOBS) \
+	@$(MAKE) --no-print-directory --keep-going --output-sync \
 	    $(patsubst %.c,$(BUILD)/lint/%.passed,$(filter %.c,$(LINTED)))
 
 # gcc finds some faults only while it optimises.

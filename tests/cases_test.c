@@ -1,5 +1,6 @@
 /* Compiles every case, and compares its errors, or its output and its end, with what the case says. */
 #include "cli/files.h"
+#include "evidence/record/record.h"
 #include "interp/interp.h"
 #include "tests/case.h"
 #include "tests/failing.h"
@@ -40,7 +41,7 @@ static const struct {
     [CLANG] = {"clang", {"run", "--cc", CLANG_STRICT}},
     [CLANG_NO_OPT] = {"clang, --no-opt", {"run", "--cc", CLANG_STRICT, "--no-opt"}},
     [INTERPRETED] = {"interpreted", {"run", "--interp"}},
-    [INTERPRETED_APPLIED] = {"interpreted, plan applied", {"run", "--interp=applied"}},
+    [INTERPRETED_APPLIED] = {"interpreted, plan applied", {NULL}},
 };
 
 /* Criterion copies a parameter to another process, so it holds no pointer. */
@@ -182,6 +183,27 @@ static void run_sanitized(Sandbox *box, Case *test, const char *name)
     fail_allocations(box, ".", name, WORDS(program), allocation_count(&outcome, "attempts="));
 }
 
+/* Switching off a pass that decided nothing changes nothing, so only the others are tried. */
+static void run_with_each_pass_off(Sandbox *box, const Case *test, const char *name)
+{
+    Arena *arena = box->arena;
+    const Strings lines = split(arena, sandbox_read(box, "e.tsv"), '\n');
+    for (Pass pass = 0; pass < PASS_COUNT; pass++) {
+        bool decides = false;
+        LIST_EACH (line, &lines) {
+            const Strings cells = split(arena, *line, '\t');
+            decides |= cells.count == COLUMN_COUNT &&
+                       strcmp(cells.items[COLUMN_PASS], pass_infos[pass].text) == 0 &&
+                       strcmp(cells.items[COLUMN_RULE], NO_RULE) != 0;
+        }
+        if (!decides)
+            continue;
+        const char *option = arena_printf(arena, "--%s", pass_infos[pass].option);
+        const Outcome outcome = case_compile(arena, test, WORDS("run", "--interp=applied", option));
+        expect_marked_end(arena, test, arena_printf(arena, "%s with %s", name, option), &outcome);
+    }
+}
+
 ParameterizedTestParameters(cases, run)
 {
     return list_jobs(false);
@@ -195,13 +217,19 @@ ParameterizedTest(Job *job, cases, run)
     if (job->configuration == SANITIZED) {
         run_sanitized(&box, &test, name);
     } else {
-        Outcome outcome = case_compile(box.arena, &test, configurations[job->configuration].words);
+        const bool is_applied = job->configuration == INTERPRETED_APPLIED;
+        Outcome outcome = case_compile(
+            box.arena, &test,
+            is_applied ? WORDS("run", "--interp=applied", "--evidence", sandbox_path(&box, "e.tsv"))
+                       : configurations[job->configuration].words);
         if ((test.starts_threads || test.calls_c) && outcome.status == INTERP_REFUSAL_STATUS &&
             strstr(outcome.err, "nova: the interpreter cannot run ")) {
             sandbox_close(&box);
             cr_skip_test("the interpreter runs neither threads nor C");
         }
         expect_marked_end(box.arena, &test, name, &outcome);
+        if (is_applied)
+            run_with_each_pass_off(&box, &test, name);
     }
     sandbox_close(&box);
 }
