@@ -1,12 +1,12 @@
 #include "cli/audit_report.h"
 
-#include "base/diagnostics.h"
 #include "cli/files.h"
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/replay.h"
 #include "cli/rules.h"
 #include "evidence/audit/html.h"
+#include "evidence/audit/quote.h"
 
 #include <getopt.h>
 #include <string.h>
@@ -127,7 +127,7 @@ static Status write_report(Arena *arena, Arena *scratch, const Arguments *argume
     if ((status = deliver(arena, arguments->output, &text, inputs)))
         return status;
     fprintf(stderr, "%s: %s. %s\n", arguments->evidence, replay_standing(&replay),
-            printable_text(arena, replay.verdict, strlen(replay.verdict)));
+            quote_plain(arena, replay.verdict));
     return replay.was_refused ? STATUS_REFUSED : STATUS_DONE;
 }
 

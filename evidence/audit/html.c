@@ -228,6 +228,9 @@ static void write_records(Text *out, Page *page, const AuditReport *report)
                     end.line, end.column, record->loop_depth);
         for (size_t i = 0; i < COUNT_OF(worded); i++)
             text_printf(out, ",%u", number_of(&page->words, record->cells[worded[i]]));
+        const Inst *inst = report->insts[report_index(report, record)];
+        if (inst)
+            text_printf(out, ",%u", number_of(&page->words, inst->site->expression));
         text_add(out, "]");
     }
     text_add(out, "]");
@@ -293,9 +296,11 @@ static void write_files(Text *out, Page *page, const AuditReport *report)
         shown[number] = found[number] ? NULL : source->file;
         found[number] = source;
     }
-    for (const Span *span = report->spans; span < report->spans + report->evidence->records.count; span++)
-        if (span->file && span->file->is_library)
-            shown[number_of(&page->files, span->file->name)] = span->file;
+    for (uint32_t i = 0; i < report->evidence->records.count; i++) {
+        const SourceFile *file = report->insts[i] ? report->insts[i]->span.file : NULL;
+        if (file && file->is_library)
+            shown[number_of(&page->files, file->name)] = file;
+    }
 
     text_add(out, ",\n\"files\":[");
     for (uint32_t i = 0; i < page->files.texts.count; i++) {

@@ -1,7 +1,6 @@
 /* Orders and counts the sites of a report, and joins verified records to their expressions. */
 #include "evidence/audit/report.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -108,21 +107,25 @@ static CheckTotals count_checks(const SourceSites *sites)
     return totals;
 }
 
-/* The gate has shown that the records are in the order of the program's sites. */
-static void find_spans(AuditReport *report)
+/* The gate has shown that the records are in the order of the program's sites, of which some have none. */
+static void find_insts(AuditReport *report)
 {
-    const Subject *subject = plan_subject(report->replay.plan);
-    Span *next = report->spans;
-    EACH_FUNCTION (id, subject->program) {
-        const MirFunction *function = mir_function(subject->program, id);
-        next += subject->lemmas[id.n].count;
-        EACH_VALUE (value, function)
-            if (mir_inst(function, value)->site) {
-                assert(next < report->spans + report->evidence->records.count && "each site has a record");
-                *next++ = mir_inst(function, value)->span;
-            }
+    const MirProgram *program = plan_program(report->replay.plan);
+    const StoredRecord *records = report->evidence->records.items;
+    Map ordinals = {.arena = arena_create()};
+    uint32_t next = 0;
+    EACH_FUNCTION (id, program) {
+        const MirFunction *function = mir_function(program, id);
+        next += plan_subject(report->replay.plan)->lemmas[id.n].count;
+        EACH_VALUE (value, function) {
+            const Inst *inst = mir_inst(function, value);
+            if (inst->site && next < report->evidence->records.count &&
+                strcmp(records[next].cells[COLUMN_SITE],
+                       record_site_id(&ordinals, program, &(Record){.function = id, .value = value})) == 0)
+                report->insts[next++] = inst;
+        }
     }
-    assert(next == report->spans + report->evidence->records.count && "each record is a site's or a lemma");
+    arena_destroy(ordinals.arena);
 }
 
 AuditReport report_create(Arena *arena, const Evidence *evidence, Replay replay, const char *title)
@@ -132,17 +135,18 @@ AuditReport report_create(Arena *arena, const Evidence *evidence, Replay replay,
                           .replay = replay,
                           .sites = by_urgency(arena, evidence_sites(arena, evidence)),
                           .share_of = ARENA_ARRAY(arena, uint32_t, evidence->records.count),
-                          .spans = ARENA_ARRAY(arena, Span, evidence->records.count)};
+                          .insts = ARENA_ARRAY(arena, const Inst *, evidence->records.count)};
     count_shares(arena, &report);
     sort_shares(arena, &report);
     report.totals = count_checks(&report.sites);
     if (replay.plan)
-        find_spans(&report);
+        find_insts(&report);
     return report;
 }
 
 Position report_end(const AuditReport *report, const StoredRecord *record)
 {
-    const Span span = report->spans[report_index(report, record)];
+    const Inst *inst = report->insts[report_index(report, record)];
+    const Span span = inst ? inst->span : (Span){0};
     return span.file ? span_position((Span){span.file, span.end, span.end}) : (Position){0};
 }

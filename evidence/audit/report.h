@@ -54,7 +54,7 @@ typedef struct {
     LIST(Share) shares; /* by kind, and the strongest decision first; the lemmas last */
     CheckTotals totals;
     uint32_t *share_of; /* beside the records */
-    Span *spans;        /* beside the records: each site's expression; nowhere unless verified */
+    const Inst **insts; /* beside the records: each site's instruction; null unless verified */
 } AuditReport;
 
 AuditReport report_create(Arena *arena, const Evidence *evidence, Replay replay, const char *title);

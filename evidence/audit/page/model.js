@@ -28,9 +28,10 @@ const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : 
 const outcomes = report.outcomes.map(([pass, kind, decision, tone, sites]) => ({ pass, kind, decision, tone, sites }));
 
 const records = report.records.map(
-  ([outcome, file, line, column, endLine, endColumn, depth, owner, rule, reason], index) =>
+  ([outcome, file, line, column, endLine, endColumn, depth, owner, rule, reason, expression], index) =>
     ({ index, outcome: outcomes[outcome], file, line, column, endLine, endColumn, depth,
-       owner: words[owner], rule: words[rule], reason: words[reason], instances: null }));
+       owner: words[owner], rule: words[rule], reason: words[reason], expression: words[expression],
+       instances: null }));
 
 // A site is its weakest record. The most urgent come first, and the lemmas last.
 const sites = report.sites.map((indexes) => {
@@ -59,12 +60,7 @@ function markEnd(record) {
   return record.column - 1 + (/^(\w+|.)/u.exec(text.slice(record.column - 1))?.[0].length ?? 0);
 }
 
-function expressionOf(record) {
-  if (isLemma(record)) return record.reason;
-  if (!record.endLine) return `${record.outcome.kind} site`;
-  const text = lineOf(record.file, record.line)?.slice(record.column - 1, markEnd(record)) ?? "";
-  return record.endLine === record.line ? text : `${text} …`;
-}
+const expressionOf = (record) => record.expression ?? (isLemma(record) ? record.reason : `${record.outcome.kind} site`);
 
 const placeOf = ({ file, line, column }) => `${files[file].name}:${line}:${column}`;
 const loopsOf = ({ depth }) => (depth ? `in ${depth === 1 ? "a loop" : `${depth} loops`}` : "");
