@@ -1,16 +1,15 @@
 /* The arithmetic that the checker trusts, held against plain evaluation: each row of facts.tsv, what each
  * check demands, and the operations on polynomials. */
 #include "evidence/record/claims.h"
-#include "mir/build.h"
 #include "mir/typing.h"
 #include "tests/support.h"
+#include "tests/typings.h"
 
 enum { A = 1, B, C, RESULT, VALUE_COUNT };
 
 /* One instruction on constants, so that whatever is claimed of it reduces to numbers. */
 typedef struct {
     Arena *arena;
-    MirProgram *program;
     MirFunction *function;
     Wide result, quotient;
 } Bench;
@@ -78,17 +77,6 @@ static bool is_true(const Bench *bench, Statement claim)
            (claim.is_equation ? claim.conclusion.constant == 0 : claim.conclusion.constant <= 0);
 }
 
-static Bench bench_create(Arena *arena)
-{
-    Bench bench = {.arena = arena_create(), .program = mir_program_create(arena, NULL)};
-    bench.function = mir_add_function(bench.program, "bench", (Span){0});
-    MirBuilder builder = {bench.program, bench.function, ENTRY_BLOCK, {0}};
-    for (int value = A; value < RESULT; value++)
-        mir_const(&builder, bench.program->types->u8, 0);
-    MIR_OP(&builder, OP_ADD, bench.program->types->u8, (ValueId){A}, (ValueId){B}, (ValueId){C});
-    return bench;
-}
-
 /* Both ends of the type, the middle, and small numbers. */
 static Wide sample(const MirType *type, uint32_t index)
 {
@@ -144,30 +132,14 @@ static uint32_t count_false_rows(Bench *bench, const FactRows *rows)
 /* Tries the instruction at every typing that the verifier allows. Returns a bit for each false row. */
 static uint32_t find_false_rows(Arena *arena, Op op, const FactRows *rows)
 {
-    Bench bench = bench_create(arena);
-    MirTypes *all = bench.program->types;
-    LIST(const MirType *) types = {0};
-    LIST_PUSH(arena, &types, all->boolean);
-    for (unsigned bits = 8; bits <= 64; bits *= 2) {
-        LIST_PUSH(arena, &types, mir_int_type(all, bits, false));
-        LIST_PUSH(arena, &types, mir_int_type(all, bits, true));
-    }
-
-    Inst *insts = bench.function->insts.items;
+    Bench bench = {.arena = arena_create()};
+    const Typings typings = typings_of(arena, op);
+    cr_assert_gt(typings.count, 0);
     uint32_t false_rows = 0;
-    uint32_t typings = 0;
-    insts[RESULT].op = op;
-    insts[RESULT].operands.count = (uint32_t)op_infos[op].operands;
-    for (uint32_t i = 0; i < types.count * types.count * types.count; i++) {
-        insts[RESULT].type = types.items[i % types.count];
-        insts[A].type = types.items[i / types.count % types.count];
-        insts[B].type = insts[C].type = types.items[i / types.count / types.count];
-        if (mir_is_well_typed(bench.program, bench.function, &insts[RESULT])) {
-            typings++;
-            false_rows |= count_false_rows(&bench, rows);
-        }
+    LIST_EACH (typing, &typings) {
+        bench.function = typing->function;
+        false_rows |= count_false_rows(&bench, rows);
     }
-    cr_assert_gt(typings, 0);
     arena_destroy(bench.arena);
     return false_rows;
 }
