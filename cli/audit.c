@@ -1,6 +1,7 @@
 /* Reads the command line of `nova audit`, and runs its commands. */
 #include "cli/audit.h"
 
+#include "cli/audit_report.h"
 #include "cli/input.h"
 #include "evidence/audit/diff.h"
 #include "evidence/audit/judge.h"
@@ -11,12 +12,6 @@
 #include <getopt.h>
 #include <sha2.h>
 #include <string.h>
-
-#if __has_include("cli/audit_report.h")
-#include "cli/audit_report.h"
-#else
-#define audit_report_main(argc, argv) STATUS_USAGE
-#endif
 
 enum { EVIDENCE_MAX_BYTES = 1 << 30, POLICY_MAX_BYTES = 1 << 24 };
 
@@ -85,6 +80,12 @@ const Evidence *audit_load(Arena *arena, const char *path)
     return load(arena, path, NULL);
 }
 
+static const Evidence *load_with_implied(Arena *arena, const char *path)
+{
+    const Evidence *evidence = audit_load(arena, path);
+    return evidence ? evidence_with_implied(arena, evidence) : NULL;
+}
+
 static Status run_summary(const Request *request)
 {
     LIST_EACH (path, &request->words) {
@@ -100,8 +101,8 @@ static Status run_summary(const Request *request)
 
 static Status run_diff(const Request *request)
 {
-    const Evidence *before = audit_load(request->arena, request->words.items[0]);
-    const Evidence *after = before ? audit_load(request->arena, request->words.items[1]) : NULL;
+    const Evidence *before = load_with_implied(request->arena, request->words.items[0]);
+    const Evidence *after = before ? load_with_implied(request->arena, request->words.items[1]) : NULL;
     if (!after)
         return STATUS_USAGE;
     const Diff diff = diff_create(request->arena, before, after);
@@ -141,8 +142,8 @@ static Status run_gate(const Request *request)
         return complain(STATUS_USAGE, "'--pass' takes a pass such as bounds, not '%s'", trial.pass);
     if (policy && load_policy(arena, policy, &trial.policy))
         return STATUS_USAGE;
-    trial.evidence = audit_load(arena, request->words.items[0]);
-    trial.baseline = trial.evidence && baseline ? audit_load(arena, baseline) : NULL;
+    trial.evidence = load_with_implied(arena, request->words.items[0]);
+    trial.baseline = trial.evidence && baseline ? load_with_implied(arena, baseline) : NULL;
     if (!trial.evidence || (baseline && !trial.baseline))
         return STATUS_USAGE;
 

@@ -112,6 +112,8 @@ static bool is_weaker(const StoredRecord *a, const StoredRecord *b)
 
 static void add_change(Arena *arena, Diff *diff, Change change)
 {
+    if ((!change.before || !change.after) && change_record(&change)->is_implied)
+        return;
     LIST_PUSH(arena, &diff->changes, change);
     diff->counts[change.kind]++;
 }

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t counts[CHANGE_KIND_COUNT];
 } Diff;
 
+/* Both should be `evidence_with_implied`. */
 Diff diff_create(Arena *arena, const Evidence *before, const Evidence *after);
 
 /* Where it is now, or where it last was. */

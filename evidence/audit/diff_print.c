@@ -1,5 +1,6 @@
 /* Writes a diff as text, Markdown or JSON. */
 #include "evidence/audit/diff.h"
+#include "evidence/audit/json_text.h"
 #include "evidence/audit/quote.h"
 
 #include <string.h>
@@ -70,9 +71,13 @@ void change_print(Arena *scratch, const Change *change, FILE *out)
     if (change->instances.count > 1)
         fprintf(out, ", in %u instances", change->instances.count);
     fputc('\n', out);
-    if (change->kind == CHANGE_LOST)
-        fprintf(out, "    lost fact: %s\n    was: %s\n", quote_plain(scratch, lost_fact(scratch, change)),
-                quote_plain(scratch, change->before->cells[COLUMN_REASON]));
+    if (change->kind == CHANGE_LOST) {
+        const char *fact = lost_fact(scratch, change);
+        const char *was = change->before->cells[COLUMN_REASON];
+        fprintf(out, "    lost fact: %s\n", quote_plain(scratch, fact));
+        if (fact != was)
+            fprintf(out, "    was: %s\n", quote_plain(scratch, was));
+    }
     if (change->after)
         fprintf(out, "    now: %s\n", quote_plain(scratch, change->after->cells[COLUMN_REASON]));
 }
@@ -142,10 +147,10 @@ static json_t *record_json(Arena *arena, const StoredRecord *record)
         return json_null();
     json_t *object = json_object();
     for (size_t i = 0; i < COUNT_OF(texts); i++)
-        json_object_set_new(object, column_names[texts[i]], quote_json(arena, record->cells[texts[i]]));
+        json_object_set_new(object, column_names[texts[i]], json_of_text(arena, record->cells[texts[i]]));
     json_object_set_new(object, "line", json_integer(record->line));
     json_object_set_new(object, "column", json_integer(record->column));
-    json_object_set_new(object, "origin", quote_json(arena, record->origin));
+    json_object_set_new(object, "origin", json_of_text(arena, record->origin));
     json_object_set_new(object, "loop_depth", json_integer(record->loop_depth));
     return object;
 }
@@ -154,10 +159,11 @@ static json_t *change_json(Arena *arena, const Change *change)
 {
     const StoredRecord *record = change_record(change);
     return json_pack("{ss so so so so* so so}", "change", change_texts[change->kind], "site",
-                     quote_json(arena, change->site), "pass", quote_json(arena, record->cells[COLUMN_PASS]),
-                     "kind", quote_json(arena, record->cells[COLUMN_KIND]), "lost_fact",
-                     change->kind == CHANGE_LOST ? quote_json(arena, lost_fact(arena, change)) : NULL, "old",
-                     record_json(arena, change->before), "new", record_json(arena, change->after));
+                     json_of_text(arena, change->site), "pass",
+                     json_of_text(arena, record->cells[COLUMN_PASS]), "kind",
+                     json_of_text(arena, record->cells[COLUMN_KIND]), "lost_fact",
+                     change->kind == CHANGE_LOST ? json_of_text(arena, lost_fact(arena, change)) : NULL,
+                     "old", record_json(arena, change->before), "new", record_json(arena, change->after));
 }
 
 /* A change at a time, so that memory does not grow with their number. */
@@ -170,8 +176,9 @@ static void print_json(Arena *scratch, const Diff *diff, FILE *out)
     LIST_EACH (change, &diff->changes) {
         json_t *object = change_json(scratch, change);
         fputs(change == diff->changes.items ? "\n" : ",\n", out);
-        json_dumpf(object, out, 0);
-        json_decref(object);
+        Text line = {.arena = scratch};
+        json_append(&line, object, 0);
+        fputs(text_string(&line), out);
         arena_clear(scratch);
     }
     fputs("\n]}\n", out);

@@ -35,6 +35,7 @@ typedef struct {
     bool has_promise;
     Map source_names;
     LIST(Annotation) annotations;
+    LIST(StoredRecord) candidates;
     const char *error;
 } Reader;
 
@@ -138,6 +139,34 @@ static void read_source(Reader *r)
     map_put(&r->source_names, source.name, strlen(source.name), source.name);
 }
 
+static bool is_library(const Reader *r, const char *file)
+{
+    return !map_get(&r->source_names, file, strlen(file));
+}
+
+/* The line starts as a record does, after its key. */
+static bool read_candidate(Reader *r)
+{
+    enum { KIND = 2 + COLUMN_FUNCTION, LOOP_DEPTH, ORIGIN };
+    StoredRecord record = {.cells = {[COLUMN_PASS] = pass_infos[PASS_SHAPE].text,
+                                     [COLUMN_KIND] = r->cells[KIND],
+                                     [COLUMN_DECISION] = decision_texts[DECISION_KEPT],
+                                     [COLUMN_RULE] = NO_RULE,
+                                     [COLUMN_REASON] = "no rule applies",
+                                     [COLUMN_WITNESS] = ""},
+                           .origin = r->cells[ORIGIN],
+                           .evidence_line = r->line,
+                           .is_implied = true};
+    for (Column column = 0; column <= COLUMN_FUNCTION; column++)
+        record.cells[column] = r->cells[1 + column];
+    const bool is_read = read_number(r, 1 + COLUMN_LINE, &record.line) &&
+                         read_number(r, 1 + COLUMN_COLUMN, &record.column) &&
+                         read_number(r, LOOP_DEPTH, &record.loop_depth);
+    record.is_library = is_library(r, record.cells[COLUMN_FILE]);
+    LIST_PUSH(r->arena, &r->candidates, record);
+    return is_read;
+}
+
 /* A key that is not known is from another version of the compiler, and is passed over. */
 static bool read_header_line(Reader *r)
 {
@@ -164,6 +193,8 @@ static bool read_header_line(Reader *r)
     } else if (strcmp(key, "# inlined") == 0) {
         LIST_PUSH(r->arena, &r->annotations,
                   (Annotation){.sites = r->cells[2], .line = r->line, .origin = r->cells[1]});
+    } else if (strcmp(key, "# candidate") == 0) {
+        return read_candidate(r);
     } else if (strcmp(key, "# records") == 0) {
         r->has_promise = true;
         return read_number(r, 1, &r->promised);
@@ -202,13 +233,12 @@ static bool read_record(Reader *r)
     if (r->cell_count != COLUMN_COUNT)
         return refuse(r, "this is no record, which has %d cells", COLUMN_COUNT);
     const char *pass = r->cells[COLUMN_PASS];
-    const char *file = r->cells[COLUMN_FILE];
     StoredRecord record = {.origin = r->cells[COLUMN_FUNCTION],
                            .evidence_line = r->line,
                            .is_lemma = strcmp(r->cells[COLUMN_KIND], LEMMA_KIND) == 0,
                            .is_check = strcmp(pass, pass_infos[PASS_BOUNDS].text) == 0 ||
                                        strcmp(pass, pass_infos[PASS_OVERFLOW].text) == 0,
-                           .is_library = !map_get(&r->source_names, file, strlen(file))};
+                           .is_library = is_library(r, r->cells[COLUMN_FILE])};
     memcpy((void *)record.cells, (const void *)r->cells, sizeof record.cells);
     record.strength = strength_of(&record);
     if (!read_number(r, COLUMN_LINE, &record.line) || !read_number(r, COLUMN_COLUMN, &record.column))
@@ -220,7 +250,7 @@ static bool read_record(Reader *r)
 static bool read_records(Reader *r)
 {
     Evidence *e = r->evidence;
-    size_t lines = 0;
+    size_t lines = r->candidates.count;
     for (const char *end = strchr(r->rest, '\n'); end; end = strchr(end + 1, '\n'))
         lines++;
     e->records.items = list_reserve(r->arena, NULL, &e->records.capacity, lines, sizeof(StoredRecord));
@@ -259,13 +289,38 @@ static bool annotate(Reader *r, const Annotation *annotation, const uint32_t *si
     return true;
 }
 
+static bool is_of_shape(const StoredRecord *record)
+{
+    return strcmp(record->cells[COLUMN_PASS], pass_infos[PASS_SHAPE].text) == 0;
+}
+
+/* A candidate tells more of its record, or stands in for it. `read_records` has left room. */
+static void apply_candidates(Reader *r)
+{
+    Evidence *e = r->evidence;
+    Map records = {.arena = r->arena};
+    LIST_EACH (record, &e->records)
+        if (is_of_shape(record))
+            map_put(&records, record->cells[COLUMN_SITE], strlen(record->cells[COLUMN_SITE]), record);
+    LIST_EACH (candidate, &r->candidates) {
+        const char *site = candidate->cells[COLUMN_SITE];
+        StoredRecord *record = map_get(&records, site, strlen(site));
+        if (record) {
+            record->loop_depth = candidate->loop_depth;
+            record->origin = candidate->origin;
+        } else {
+            e->records.items[e->records.count + e->implied_count++] = *candidate;
+        }
+    }
+}
+
 static bool apply_annotations(Reader *r)
 {
     const Evidence *e = r->evidence;
     uint32_t *sites = ARENA_ARRAY(r->arena, uint32_t, e->records.count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < e->records.count; i++)
-        if (!e->records.items[i].is_lemma)
+        if (!e->records.items[i].is_lemma && !is_of_shape(&e->records.items[i]))
             sites[count++] = i;
     size_t budget = 2 * (size_t)count; /* a site has one depth and one origin */
     LIST_EACH (annotation, &r->annotations) {
@@ -273,6 +328,7 @@ static bool apply_annotations(Reader *r)
         if (!annotate(r, annotation, sites, count, &budget))
             return refuse(r, "the list of sites does not fit the records");
     }
+    apply_candidates(r);
     return true;
 }
 
@@ -285,4 +341,12 @@ const Evidence *evidence_parse(Arena *arena, const char *path, char *bytes, size
         check_whole(&r, bytes, size) && read_header(&r) && read_records(&r) && apply_annotations(&r);
     *error = r.error;
     return is_read ? r.evidence : NULL;
+}
+
+const Evidence *evidence_with_implied(Arena *arena, const Evidence *evidence)
+{
+    Evidence *whole = ARENA_COPY(arena, Evidence, evidence, 1);
+    whole->records.count += whole->implied_count;
+    whole->implied_count = 0;
+    return whole;
 }

@@ -29,6 +29,7 @@ typedef struct {
     bool is_lemma;
     bool is_check;   /* of the bounds or the overflow pass */
     bool is_library; /* its file is embedded in the compiler, and is not among the sources */
+    bool is_implied; /* by a `# candidate` line that has no record */
 } StoredRecord;
 
 /* One expression of the source, with a record for each instance and each inlined copy. */
@@ -46,6 +47,7 @@ typedef struct {
     LIST(StoredSource) sources;
     LIST(Assumption) assumptions;
     LIST(StoredRecord) records; /* in the order of the file, with the lemmas */
+    uint32_t implied_count;     /* more items follow the last of `records`: see `evidence_with_implied` */
 } Evidence;
 
 typedef LIST(SourceSite) SourceSites;
@@ -56,6 +58,9 @@ extern const char *const trusted_parts[];
 /* Reads the bytes in place: it changes them, and the result points into them. `bytes[size]` must be zero. On
  * failure gives null, and in `error` a line that starts with the path and names the cause. */
 const Evidence *evidence_parse(Arena *arena, const char *path, char *bytes, size_t size, const char **error);
+
+/* The same, with a `kept` record at the end for each site that the shape pass left alone. */
+const Evidence *evidence_with_implied(Arena *arena, const Evidence *evidence);
 
 /* Merges the instances of each site. In order of file, line and column, with the library's sites last. */
 SourceSites evidence_sites(Arena *arena, const Evidence *evidence);

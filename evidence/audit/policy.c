@@ -74,10 +74,9 @@ static bool read_clause(TableReader *reader, const Row *row, Clause *clause)
 bool policy_parse(Arena *arena, const char *path, const char *text, Policy *policy, const char **error)
 {
     *policy = (Policy){.path = path};
-    TableReader reader;
+    TableReader reader = {.arena = arena, .schema = table_split(arena, &schema)};
     Rows rows = {0};
-    bool is_read = table_reader_init(&reader, arena, &schema) &&
-                   table_read(&reader, &(RuleFile){"", text}, "policy", &rows);
+    bool is_read = table_read(&reader, &(RuleFile){"", text}, "policy", &rows);
     for (uint32_t i = 0; is_read && i < rows.count; i++) {
         Clause clause;
         is_read = read_clause(&reader, &rows.items[i], &clause);

@@ -1,4 +1,5 @@
 /* Runs the user's SQL on a store, and prints the rows. */
+#include "evidence/audit/json_text.h"
 #include "evidence/audit/quote.h"
 #include "evidence/audit/regex.h"
 #include "evidence/audit/sheet.h"
@@ -94,7 +95,7 @@ static json_t *json_at(Arena *arena, sqlite3_stmt *query, int column)
         return json_integer(sqlite3_column_int64(query, column));
     if (type == SQLITE_FLOAT && isfinite(sqlite3_column_double(query, column)))
         return json_real(sqlite3_column_double(query, column));
-    return type == SQLITE_NULL ? json_null() : quote_json(arena, text_at(query, column));
+    return type == SQLITE_NULL ? json_null() : json_of_text(arena, text_at(query, column));
 }
 
 /* A column with the name of an earlier one has its number added. */
@@ -107,8 +108,9 @@ static void print_json_row(Arena *arena, sqlite3_stmt *query, FILE *out)
             name = arena_printf(arena, "%s:%d", name, column + 1);
         json_object_set_new(row, name, json_at(arena, query, column));
     }
-    json_dumpf(row, out, 0);
-    json_decref(row);
+    Text line = {.arena = arena};
+    json_append(&line, row, 0);
+    fputs(text_string(&line), out);
 }
 
 static void print_csv_row(Arena *arena, sqlite3_stmt *query, bool is_heading, FILE *out)

@@ -52,9 +52,3 @@ const char *quote_csv(Arena *arena, const char *text)
     text_printf(&field, "%s\"", text);
     return text_string(&field);
 }
-
-json_t *quote_json(Arena *arena, const char *text)
-{
-    json_t *string = json_string(text);
-    return string ? string : json_string(quote_plain(arena, text));
-}

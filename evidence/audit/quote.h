@@ -3,8 +3,6 @@
 
 #include "base/text.h"
 
-#include <jansson.h>
-
 /* UTF-8 on one line, with nothing that a terminal would obey. */
 const char *quote_plain(Arena *arena, const char *text);
 
@@ -13,6 +11,3 @@ const char *quote_markdown(Arena *arena, const char *text);
 
 /* A field that no spreadsheet takes for a formula. */
 const char *quote_csv(Arena *arena, const char *text);
-
-/* Never null: U+FFFD stands for bytes that are not UTF-8. */
-json_t *quote_json(Arena *arena, const char *text);

@@ -1,5 +1,6 @@
-/* Writes what an audit needs to know of the program. Sites are named by their place among all the sites'
- * records, from 0. */
+/* Writes what an audit needs to know of the program. Sites are named by their place among the records of
+ * sites, from 0. The shape pass's have a record only where a rule applies, so they are not counted, and each
+ * has a line of its own: without it, a lost optimisation would look like deleted code. */
 #include "evidence/record/context.h"
 
 #include "evidence/record/record.h"
@@ -120,6 +121,21 @@ static const uint32_t *loop_depths(Arena *arena, const MirFunction *function)
     return depths;
 }
 
+static void write_candidate(Text *out, Map *ordinals, const MirProgram *program, const Record *record,
+                            uint32_t depth)
+{
+    const MirFunction *function = mir_function(program, record->function);
+    const Inst *inst = mir_inst(function, record->value);
+    const Position at = inst->span.file ? span_position(inst->span) : (Position){0};
+    text_printf(out, "# candidate\t%s\t", record_site_id(ordinals, program, record));
+    record_write_cell(out, inst->span.file ? inst->span.file->name : "-");
+    text_printf(out, "\t%u\t%u\t", at.line, at.column);
+    record_write_cell(out, function->name);
+    text_printf(out, "\t%s\t%u\t", site_kind_infos[inst->site->kind].text, depth);
+    record_write_cell(out, inst->site->origin ? inst->site->origin : function->name);
+    text_add(out, "\n");
+}
+
 void context_write(Text *out, Arena *scratch, const MirProgram *program)
 {
     write_assumptions(out, scratch, program);
@@ -127,6 +143,7 @@ void context_write(Text *out, Arena *scratch, const MirProgram *program)
     Arena *graphs = arena_create();
     Groups loops = {.by_value = {.arena = scratch}};
     Groups inlined = {.by_value = {.arena = scratch}};
+    Map ordinals = {.arena = scratch};
     uint32_t site = 0;
     EACH_FUNCTION (id, program) {
         const MirFunction *function = mir_function(program, id);
@@ -135,6 +152,11 @@ void context_write(Text *out, Arena *scratch, const MirProgram *program)
             const Inst *inst = mir_inst(function, value);
             if (!inst->site)
                 continue;
+            if (site_kind_infos[inst->site->kind].pass == PASS_SHAPE) {
+                write_candidate(out, &ordinals, program, &(Record){.function = id, .value = value},
+                                depths[inst->block.n]);
+                continue;
+            }
             if (depths[inst->block.n])
                 add_site(&loops, "loops", arena_printf(scratch, "%u", depths[inst->block.n]), site);
             if (inst->site->origin)

@@ -4,5 +4,5 @@
 #include "base/text.h"
 #include "mir/mir.h"
 
-/* What the program assumes, which sites lie in loops, and which were inlined. */
+/* What the program assumes, the shape pass's candidates, which sites lie in loops, and which were inlined. */
 void context_write(Text *out, Arena *scratch, const MirProgram *program);
