@@ -4,6 +4,7 @@ programs_in = $(sort $(notdir $(patsubst %/main.nova,%,$(wildcard perf/$(1)/*/ma
 ifeq ($(WORKLOADS)$(FEATURES),)
 WORKLOADS = $(call programs_in,workloads)
 FEATURES = $(call programs_in,features)
+ALSO_BENCH = bench-audit
 endif
 RUNS ?= 5
 
@@ -17,5 +18,7 @@ $(BUILD)/bench: $(BUILD)/perf/bench.o $(BUILD)/perf/measure.o $(BUILD)/libnova.a
 bench: $(BUILD)/bench $(BUILD)/nova
 	$(call bench_table,workloads,$(WORKLOADS))
 	$(call bench_table,features,$(FEATURES))
+	$(if $(ALSO_BENCH),@$(MAKE) --no-print-directory $(ALSO_BENCH))
 
+include perf/audit.mk
 -include $(wildcard $(BUILD)/perf/*.d)
