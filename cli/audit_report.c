@@ -9,6 +9,7 @@
 #include "evidence/audit/quote.h"
 
 #include <getopt.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { EVIDENCE_MAX_BYTES = 1 << 30 };

@@ -5,7 +5,6 @@
 #include "evidence/audit/evidence.h"
 #include "evidence/audit/smt.h"
 
-#include <assert.h>
 #include <dirent.h>
 #include <stdio.h>
 #include <string.h>
@@ -73,7 +72,8 @@ Status verify_export_smt(Arena *arena, const Options *options, const Plan *plan,
     export.evidence =
         evidence_parse(arena, options->evidence, arena_string(arena, evidence->bytes, evidence->size),
                        evidence->size, &error);
-    assert(export.evidence && "the gate has accepted these bytes");
+    if (!export.evidence)
+        return complain(STATUS_REFUSED, "%s", error);
     export.proof_counts = ARENA_ARRAY(arena, uint32_t, export.evidence->records.count);
 
     Arena *scratch = arena_create();

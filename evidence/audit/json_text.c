@@ -1,6 +1,15 @@
 #include "evidence/audit/json_text.h"
 
+#include "base/diagnostics.h"
+
 #include <assert.h>
+#include <string.h>
+
+json_t *json_of_text(Arena *scratch, const char *text)
+{
+    json_t *string = json_string(text);
+    return string ? string : json_string(printable_text(scratch, text, strlen(text)));
+}
 
 static int append_bytes(const char *bytes, size_t size, void *out)
 {

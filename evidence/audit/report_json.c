@@ -1,7 +1,6 @@
 /* The JSON report: what is known of the build, and then every record on a line of its own. The records are
  * written one by one, since a tree of them all would take many times the memory of the text. */
 #include "evidence/audit/json_text.h"
-#include "evidence/audit/quote.h"
 #include "evidence/audit/report.h"
 
 #include <string.h>
@@ -13,8 +12,8 @@ static json_t *sources_of(Arena *arena, const Replay *replay)
     json_t *sources = json_array();
     LIST_EACH (source, &replay->sources)
         json_array_append_new(sources,
-                              json_pack("{so so ss}", "name", quote_json(arena, source->stored->name),
-                                        "sha256", quote_json(arena, source->stored->digest), "state",
+                              json_pack("{so so ss}", "name", json_of_text(arena, source->stored->name),
+                                        "sha256", json_of_text(arena, source->stored->digest), "state",
                                         source_state_texts[source->state]));
     return sources;
 }
@@ -24,9 +23,9 @@ static json_t *assumptions_of(Arena *arena, const Evidence *evidence)
     json_t *assumptions = json_array();
     LIST_EACH (one, &evidence->assumptions)
         json_array_append_new(assumptions,
-                              json_pack("{so so si si so}", "kind", quote_json(arena, one->kind), "file",
-                                        quote_json(arena, one->file), "line", (int)one->line, "column",
-                                        (int)one->column, "what", quote_json(arena, one->what)));
+                              json_pack("{so so si si so}", "kind", json_of_text(arena, one->kind), "file",
+                                        json_of_text(arena, one->file), "line", (int)one->line, "column",
+                                        (int)one->column, "what", json_of_text(arena, one->what)));
     return assumptions;
 }
 
@@ -37,7 +36,7 @@ static json_t *counts_of(Arena *arena, const AuditReport *report)
         json_t *count = json_object();
         for (Column column = COLUMN_PASS; column <= COLUMN_DECISION; column++)
             json_object_set_new(count, column_names[column],
-                                quote_json(arena, share->example->cells[column]));
+                                json_of_text(arena, share->example->cells[column]));
         json_object_set_new(count, "sites", json_integer(share->sites));
         json_array_append_new(counts, count);
     }
@@ -54,13 +53,13 @@ static json_t *heading_of(Arena *arena, const AuditReport *report)
     /* clang-format off */
     return json_pack("{si so sb so so so so so so so so s{si si si si} so}",
         "format", REPORT_FORMAT,
-        "evidence", quote_json(arena, report->title),
+        "evidence", json_of_text(arena, report->title),
         "verified", report->replay.plan != NULL,
-        "verdict", quote_json(arena, report->replay.verdict),
-        "compiler", quote_json(arena, evidence->compiler),
-        "options", quote_json(arena, evidence->options),
-        "rules_sha256", quote_json(arena, evidence->rules_digest),
-        "mir_sha256", quote_json(arena, evidence->mir_digest),
+        "verdict", json_of_text(arena, report->replay.verdict),
+        "compiler", json_of_text(arena, evidence->compiler),
+        "options", json_of_text(arena, evidence->options),
+        "rules_sha256", json_of_text(arena, evidence->rules_digest),
+        "mir_sha256", json_of_text(arena, evidence->mir_digest),
         "sources", sources_of(arena, &report->replay),
         "assumptions", assumptions_of(arena, evidence),
         "trusted", trusted,
@@ -79,12 +78,12 @@ static void write_record(Text *out, const AuditReport *report, const StoredRecor
         if (column == COLUMN_LINE || column == COLUMN_COLUMN)
             text_add(out, wide_text(column == COLUMN_LINE ? record->line : record->column).digits);
         else
-            json_append(out, quote_json(out->arena, record->cells[column]), 0);
+            json_append(out, json_of_text(out->arena, record->cells[column]), 0);
     }
     const Inst *inst = report->insts[report_index(report, record)];
     if (inst) {
         text_add(out, ",\"expression\":");
-        json_append(out, quote_json(out->arena, inst->site->expression), 0);
+        json_append(out, json_of_text(out->arena, inst->site->expression), 0);
     }
     const Position end = report_end(report, record);
     if (end.line)

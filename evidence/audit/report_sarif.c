@@ -1,6 +1,5 @@
 /* The SARIF 2.1.0 report, for code scanning. It lists only what the program's author can act on. */
 #include "evidence/audit/json_text.h"
-#include "evidence/audit/quote.h"
 #include "evidence/audit/report.h"
 
 #include <ctype.h>
@@ -56,7 +55,7 @@ static json_t *message_of(Arena *arena, const char *text)
             text_add(&escaped, "\\");
         text_append(&escaped, text, 1);
     }
-    return json_pack("{so}", "text", quote_json(arena, text_string(&escaped)));
+    return json_pack("{so}", "text", json_of_text(arena, text_string(&escaped)));
 }
 
 static json_t *artifact_location(Arena *arena, const char *name)
@@ -79,7 +78,7 @@ static json_t *location_of(Arena *arena, const AuditReport *report, const Stored
                                json_pack("{si si}", "endLine", (int)end.line, "endColumn", (int)end.column));
     return json_pack("{s{so so} s[{so ss}]}", "physicalLocation", "artifactLocation",
                      artifact_location(arena, record->cells[COLUMN_FILE]), "region", region,
-                     "logicalLocations", "fullyQualifiedName", quote_json(arena, record->origin), "kind",
+                     "logicalLocations", "fullyQualifiedName", json_of_text(arena, record->origin), "kind",
                      "function");
 }
 
@@ -99,8 +98,8 @@ static json_t *result_of(Arena *arena, const AuditReport *report, const SourceSi
         "level", findings[finding].level,
         "message", message_of(arena, message),
         "locations", location_of(arena, report, record),
-        "partialFingerprints", "primaryLocationLineHash", quote_json(arena, site->id),
-                               "novaSite/v1", quote_json(arena, site->id),
+        "partialFingerprints", "primaryLocationLineHash", json_of_text(arena, site->id),
+                               "novaSite/v1", json_of_text(arena, site->id),
         "properties", "loopDepth", (int)record->loop_depth);
     /* clang-format on */
 }
@@ -116,7 +115,7 @@ static json_t *tool_of(Arena *arena, const Evidence *evidence)
                                         findings[finding].help, "defaultConfiguration", "level",
                                         findings[finding].level, "properties", "tags", "performance"));
     return json_pack("{s{ss so so}}", "driver", "name", "nova", "version",
-                     quote_json(arena, evidence->compiler), "rules", rules);
+                     json_of_text(arena, evidence->compiler), "rules", rules);
 }
 
 static json_t *notification(Arena *arena, const char *level, const char *text)
