@@ -4,8 +4,6 @@
 #include "cli/status.h"
 #include "evidence/audit/evidence.h"
 
-#include <stdio.h>
-
 /* `argv[0]` is `audit`. Each command is in turn given the arguments from its own name on. */
 int audit_main(int argc, char **argv);
 
