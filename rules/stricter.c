@@ -62,10 +62,10 @@ static const Row *find_row(const Rows *rows, const Row *like, const Freedom *fre
     return NULL;
 }
 
-static const char *row_key(Arena *arena, const Row *row, const Freedom *freedom)
+static const char *first_cells(Arena *arena, const Row *row, uint32_t count)
 {
     Text key = {.arena = arena};
-    for (uint32_t column = 0; column < freedom->key_width; column++)
+    for (uint32_t column = 0; column < count; column++)
         text_printf(&key, "%s%s", column ? " " : "", cell_at(row, column));
     return text_string(&key);
 }
@@ -77,13 +77,19 @@ static bool keeps_cells(TableReader *reader, const Row *row, const Row *original
                                            cell_at(row, column), cell_at(original, column));
 }
 
+static bool keeps_headings(TableReader *reader, const Row *row, const Row *original)
+{
+    const uint32_t column = first_difference(row, original, WHOLE_ROW);
+    return column == WHOLE_ROW || table_refuse(reader, row, column, "the headings must be exactly '%s'",
+                                               first_cells(reader->arena, original, original->cells.count));
+}
+
 static bool keeps_rows(TableReader *reader, const RuleFile *file, const RuleFile *built_in)
 {
     const Freedom *freedom = freedom_of(file);
     const Rows rows = table_split(reader->arena, file);
     const Rows originals = table_split(reader->arena, built_in);
-    if (!table_has_headings(reader, file, &rows) ||
-        !keeps_cells(reader, rows.items, originals.items, WHOLE_ROW))
+    if (!table_has_headings(reader, file, &rows) || !keeps_headings(reader, rows.items, originals.items))
         return false;
 
     for (uint32_t i = 1; i < rows.count; i++) {
@@ -91,7 +97,7 @@ static bool keeps_rows(TableReader *reader, const RuleFile *file, const RuleFile
         const Row *original = find_row(&originals, row, freedom);
         if (!original && !freedom->may_add)
             return table_refuse(reader, row, 0, "the built-in table has no row '%s', and none may be added",
-                                row_key(reader->arena, row, freedom));
+                                first_cells(reader->arena, row, freedom->key_width));
         if (original && !keeps_cells(reader, row, original, freedom->fixed_width))
             return false;
         if (freedom->is_ordered && original - originals.items != i)
@@ -101,7 +107,7 @@ static bool keeps_rows(TableReader *reader, const RuleFile *file, const RuleFile
     LIST_EACH (original, &originals)
         if (!freedom->may_remove && !find_row(&rows, original, freedom))
             return table_refuse(reader, &end, 0, "the built-in row '%s' is missing, and may not be removed",
-                                row_key(reader->arena, original, freedom));
+                                first_cells(reader->arena, original, freedom->key_width));
     return true;
 }
 

@@ -49,6 +49,7 @@ Test(gates, deleting_any_row_of_any_table_fails)
             sandbox_write(&box, path, without_line(box.arena, file->text, row->line));
             const Outcome outcome = run_gate(&box, "bounds");
             cr_expect_eq(outcome.status, 1, "%s:%u: %s", path, row->line, outcome.err);
+            cr_expect_null(strstr(outcome.err, "own evidence"), "%s:%u: %s", path, row->line, outcome.err);
             if (is_of_pass)
                 EXPECT_CONTAINS(outcome.err, arena_printf(box.arena, "no rule '%s'", row->cells.items[0]));
         }

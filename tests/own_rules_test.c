@@ -3,6 +3,8 @@
 #include "rules/table.h"
 #include "tests/support.h"
 
+#include <glob.h>
+
 static const char program[] = "fn main() {\n"
                               "    var cells = Box.create([1u64, 2, 3])!;\n"
                               "    for (i in 0..3usize) { cells[i] ^= 1; }\n"
@@ -111,6 +113,50 @@ Test(own_rules, each_way_of_being_weaker_is_refused_at_its_cell)
     sandbox_close(&box);
 }
 
+typedef enum { EVERY_GUARD, EVERY_CONFLICT, ROWS_REVERSED, NO_FACTS, EXTREME_COUNT } Extreme;
+
+static void write_extreme(Sandbox *box, const RuleFile *file, Extreme extreme)
+{
+    enum { RULE_GUARDS = 4, RULE_WIDTH = 6 };
+    const Rows rows = table_split(box->arena, file);
+    const bool is_of_pass = rows.items->cells.count == RULE_WIDTH;
+    Text text = {.arena = box->arena};
+    table_write_row(&text, rows.items);
+    for (uint32_t i = 1; i < rows.count && (extreme != NO_FACTS || strcmp(file->name, "facts") != 0); i++) {
+        const Row *row = &rows.items[is_of_pass && extreme == ROWS_REVERSED ? rows.count - i : i];
+        if (is_of_pass && extreme == EVERY_GUARD)
+            row->cells.items[RULE_GUARDS] =
+                "effect volatile trap unknown dynamic unsafe-pointer escape alias";
+        table_write_row(&text, row);
+    }
+    if (extreme == EVERY_CONFLICT && strcmp(file->name, "conflicts") == 0)
+        for (Decision first = 0; first < DECISION_COUNT; first++)
+            for (Decision second = first; second < DECISION_COUNT; second++)
+                text_printf(&text, "%s\t%s\tours\n", decision_texts[first], decision_texts[second]);
+    sandbox_write(box, arena_printf(box->arena, "%s.tsv", file->name), text_string(&text));
+}
+
+/* The passes must give way to any stricter tables, or the gate would refuse their evidence. */
+Test(own_rules, programs_do_the_same_under_the_strictest_tables)
+{
+    Sandbox box = sandbox_open();
+    glob_t programs;
+    cr_assert_eq(glob("evidence/fixtures/*.nova", 0, NULL, &programs), 0);
+    for (Extreme extreme = 0; extreme < EXTREME_COUNT; extreme++) {
+        const RuleFiles files = rules_built_in_files(box.arena);
+        LIST_EACH (file, &files)
+            write_extreme(&box, file, extreme);
+        for (char **path = programs.gl_pathv; *path; path++) {
+            const Outcome strict =
+                NOVA_IN(&box, ".", "run", *path, "--interp=applied", "--rules", box.folder);
+            cr_expect_eq(strict.status, 0, "%s, tables %d: %s", *path, extreme, strict.err);
+            EXPECT_TEXT(strict.out, NOVA_IN(&box, ".", "run", *path, "--interp", "--no-opt").out);
+        }
+    }
+    globfree(&programs);
+    sandbox_close(&box);
+}
+
 static const char *as_a_spreadsheet_saves(Arena *arena, const char *text, const char *line_end)
 {
     Text saved = {.arena = arena};
@@ -157,6 +203,7 @@ Test(own_rules, a_table_that_cannot_be_read_is_never_passed_over)
     } files[] = {
         {"facts.tsv", "\xFF\xFEi\0d\0", 6, "UTF-16"},
         {"facts.tsv", "id,op,types,statement", 21, "with tabs between them"},
+        {"facts.tsv", "op\tid", 5, "column 1: the headings must be exactly 'id op types statement'"},
         {"facts.tsv", "", 0, "the headings are missing"},
         {"facts.txt", "id", 2, "save it as tab-separated text in 'team/facts.tsv'"},
         {"fact.tsv", "id", 2, "is no rule table"},
