@@ -167,6 +167,20 @@ bool run_reserve(Machine *m, Address proved_room)
     return true;
 }
 
+Wide run_room_ahead(Machine *m)
+{
+    const Wide length = operand(m, 1)->integer;
+    const Wide size = operand(m, 2)->integer;
+    Wide capacity = operand(m, 0)->integer;
+    if (length + size <= capacity || m->heap.failing_attempt ||
+        operand(m, 3)->integer > MIR_MAX_LENGTH / size)
+        return 0;
+    for (Wide fitting = (capacity - length) / size; fitting < operand(m, 3)->integer;
+         fitting = (capacity - length) / size)
+        capacity = larger(larger(2 * capacity, LEAST_CAPACITY), length + (fitting + 1) * size);
+    return capacity - length;
+}
+
 void run_buffer_free(Machine *m)
 {
     free_buffer(m, operand(m, 0)->address, unsigned_operand(m, 1), operand_type(m, 0)->element);

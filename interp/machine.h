@@ -235,6 +235,7 @@ void heap_free(Machine *m, Address start, ObjectKind kind, uint64_t size);
 Address heap_extend_chain(Machine *m, Address newest, uint64_t size); /* or 0 */
 void heap_end_chain(Machine *m, Address newest);
 bool run_reserve(Machine *m, Address proved_room); /* a buffer that is large enough for any length, or 0 */
+Wide run_room_ahead(Machine *m);
 void run_buffer_free(Machine *m);
 void run_arena_create(const Machine *m);
 Address run_arena_allocate(Machine *m);

@@ -307,6 +307,7 @@ static const struct {
     Wide (*run)(Machine *);
 } calls[] = {
     {"bits_highest", bits_highest},
+    {"room_ahead", run_room_ahead},
     {"scratch_set_active", scratch_set_active},
     {"spin_hint", nothing},
     {"target_is_x86_64", target_is},

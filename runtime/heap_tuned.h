@@ -21,6 +21,9 @@
 /* Below this, a copy is cheaper than moving pages. */
 #define NOVA_MIN_REMAP_SIZE NOVA_MIB
 
+/* A kept range of this size is grown for a request that it cannot hold, and not traded for new pages. */
+#define NOVA_MIN_STRETCH_SIZE (16 * NOVA_MIB)
+
 static pthread_mutex_t nova_heap_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static _Thread_local struct {
@@ -88,6 +91,8 @@ NOVA_COLD uintptr_t nova_take_pages(size_t size, size_t align)
     uintptr_t start = nova_pages_reuse(size, align);
     if (!start && nova_return_lists())
         start = nova_pages_reuse(size, align);
+    if (!start && align <= NOVA_MAX_ALIGN)
+        start = nova_pages_stretch(NOVA_MIN_STRETCH_SIZE, size);
     return start ? start : nova_pages_map(size, align);
 }
 

@@ -173,3 +173,25 @@ NOVA_COLD uintptr_t nova_pages_remap(uintptr_t start, size_t size, size_t new_si
     madvise(moved, new_size, MADV_HUGEPAGE);
     return (uintptr_t)moved;
 }
+
+/* Grows the largest kept range, if it has `least` bytes and fewer than `size`, so that its pages need no
+ * faults.
+ */
+NOVA_COLD uintptr_t nova_pages_stretch(size_t least, size_t size)
+{
+    size_t best = nova_pages.kept_count;
+    for (size_t i = 0; i < nova_pages.kept_count; i++) {
+        const size_t kept = nova_pages.kept[i].end - nova_pages.kept[i].start;
+        if (least <= kept && kept < size) {
+            best = i;
+            least = kept;
+        }
+    }
+    if (best == nova_pages.kept_count)
+        return 0;
+    const NovaRange range = nova_pages_remove(best);
+    const uintptr_t start = nova_pages_remap(range.start, least, size);
+    if (!start)
+        nova_pages_keep(range.start, range.end);
+    return start;
+}

@@ -56,6 +56,25 @@ NOVA_OUTLINE NovaBuffer nova_grow(NovaBuffer old, u64 length, u64 extra, size_t 
     return (NovaBuffer){data, capacity};
 }
 
+/* Skips from one growth to the next, so it takes as many steps as the capacity doubles. It is not
+ * `cold`, or a loop that starts with an empty vector would be too. */
+NOVA_OUTLINE u64 nova_plan_room(u64 capacity, u64 length, u64 size, u64 count)
+{
+    u64 total;
+    if (nova_counts.failing_attempt || __builtin_mul_overflow(size, count, &total) || total > NOVA_MAX_LENGTH)
+        return 0;
+    while (capacity - length < total)
+        capacity = nova_next_capacity(capacity, capacity - (capacity - length) % size + size);
+    return capacity - length;
+}
+
+/* The room that the growth rule will have left above `length` after `count` pushes of `size` each. It is 0 if
+ * the first of them fits, or if an attempt is to be failed, which the program must then be told of. */
+NOVA_INLINE u64 nova_room_ahead(u64 capacity, u64 length, u64 size, u64 count)
+{
+    return NOVA_UNLIKELY(size > capacity - length) ? nova_plan_room(capacity, length, size, count) : 0;
+}
+
 /* Makes room for `extra` more in what `vector` points to, and says whether it could. */
 #define NOVA_RESERVE(vector, length, extra, growth)                                        \
     ({                                                                                     \

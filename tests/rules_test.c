@@ -14,6 +14,7 @@ static const char program[] = "struct Wide { a: u64; b: u64; c: u64; }\n"
                               "        Console.write((row[i] >> 1) / 3);\n"
                               "    }\n"
                               "    var cells = Box.create([0u64; 3])!; cells[1] = 2;\n"
+                              "    var all = Vector<u8>.create(); for (i in 0..5000) { all.push(0)!; }\n"
                               "}\n";
 
 /* The built-in tables, with one text replaced in one of them. */
@@ -97,7 +98,7 @@ Test(rules, a_wrong_cell_is_named)
         {"bounds-rules", "\tremoved", "\trealloc",
          "3: column 3: 'realloc' is no decision that kinds.tsv lets"},
         {"bounds-rules", "\tguards", "\tguard", "2: column 5: the heading must be 'guards'"},
-        {"growth-rules", "where it can", "where it can\tmore", "3: column 7: the table has only 6 columns"},
+        {"growth-rules", "where it can", "where it can\tmore", "4: column 7: the table has only 6 columns"},
         {"escape-rules", "size-at-most(4096)", "size-at-most", "column 4: 'size-at-most' takes a number"},
         {"escape-rules", "outside-recursion", "on-sundays", "column 4: 'on-sundays' is no precondition"},
         {"escape-rules", "\tescape ", "\t", "column 5: 'scalar-replace' needs the guard 'escape'"},

@@ -120,18 +120,12 @@ void demote_values_used_outside(Editor *editor, const LoopCopy *loop)
         }
 }
 
-void link_hoisted(LoopCopy *loop, ValueId guard)
+void loop_choose_copy(const LoopCopy *loop, ValueId guard)
 {
     MirBuilder *builder = loop->builder;
     Arena *arena = builder->program->arena;
     const MirFunction *function = builder->function;
-    LIST_EACH (check, &loop->checks)
-        remove_check(builder, loop_copy_of(loop, *check));
-    LIST_EACH (block, &loop->blocks)
-        LIST_EACH (next, &mir_block(function, *block)->successors)
-            if (loop_copy_of_block(loop, *next).n == next->n)
-                LIST_PUSH(arena, &mir_edit_block(builder, *next)->predecessors,
-                          loop_copy_of_block(loop, *block));
+    loop_join_exits(loop);
 
     const BlockId entry = mir_block(function, loop->header)->predecessors.items[loop->entry];
     Inst *jump = mir_edit(builder, mir_block_end(function, entry));
@@ -140,4 +134,11 @@ void link_hoisted(LoopCopy *loop, ValueId guard)
     Blocks *successors = &mir_edit_block(builder, entry)->successors;
     successors->items[0] = loop_copy_of_block(loop, loop->header);
     LIST_PUSH(arena, successors, loop->header);
+}
+
+void link_hoisted(LoopCopy *loop, ValueId guard)
+{
+    LIST_EACH (check, &loop->checks)
+        remove_check(loop->builder, loop_copy_of(loop, *check));
+    loop_choose_copy(loop, guard);
 }

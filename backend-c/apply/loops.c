@@ -1,10 +1,23 @@
-/* Finds the loops whose checks were hoisted or batched, and copies them. */
+/* Finds the loops whose checks were hoisted or batched, or whose pushes were counted, and copies them. */
 #include "backend-c/apply/loops.h"
 
-static const Order *tag_of(const Application *application, const Inst *inst)
+const Site *loop_tag(Application *application, const Site *site, Order order)
+{
+    const Site *tag = ARENA_COPY(application->program->arena, Site, site, 1);
+    map_put(&application->loop_tags, (const void *)&tag, sizeof(const Site *),
+            ARENA_COPY(application->arena, Order, &order, 1));
+    return tag;
+}
+
+const Order *loop_tag_of(const Application *application, const Inst *inst)
 {
     return inst->site ? map_get(&application->loop_tags, (const void *)&inst->site, sizeof(const Site *))
                       : NULL;
+}
+
+static const Order *check_tag_of(const Application *application, const Inst *inst)
+{
+    return inst->op == OP_RESERVE ? NULL : loop_tag_of(application, inst);
 }
 
 static ValueId emit_both(MirBuilder *builder, ValueId a, ValueId b)
@@ -15,11 +28,8 @@ static ValueId emit_both(MirBuilder *builder, ValueId a, ValueId b)
 
 void tag_loop_check(Application *application, Editor *editor, ValueId check, Order order)
 {
-    Arena *arena = application->program->arena;
     const MirFunction *original = editor->original->function;
-    const Site *site = ARENA_COPY(arena, Site, mir_inst(original, check)->site, 1);
-    map_put(&application->loop_tags, (const void *)&site, sizeof(const Site *),
-            ARENA_COPY(application->arena, Order, &order, 1));
+    const Site *site = loop_tag(application, mir_inst(original, check)->site, order);
     mir_edit(&editor->builder, check)->site = site;
     if (order.decision == DECISION_BATCHED)
         return;
@@ -66,8 +76,34 @@ static void copy_edges(const LoopCopy *loop, Blocks *copies, Blocks originals)
         LIST_PUSH(loop->builder->program->arena, copies, loop_copy_of_block(loop, *block));
 }
 
-static void loop_copy(LoopCopy *loop)
+Editor loop_editor(Application *application, MirFunction *function)
 {
+    mir_compact(application->program, function);
+    return (Editor){.builder = {.program = application->program, .function = function},
+                    .original = graph_create(application->arena, function)};
+}
+
+void loop_locate(LoopCopy *loop, Editor *editor, BlockId header)
+{
+    loop->builder = &editor->builder;
+    loop->header = header;
+    while (mir_block(editor->builder.function, header)->predecessors.items[loop->entry].n >= header.n)
+        loop->entry++;
+}
+
+void loop_join_exits(const LoopCopy *loop)
+{
+    MirBuilder *builder = loop->builder;
+    LIST_EACH (block, &loop->blocks)
+        LIST_EACH (next, &mir_block(builder->function, *block)->successors)
+            if (loop_copy_of_block(loop, *next).n == next->n)
+                LIST_PUSH(builder->program->arena, &mir_edit_block(builder, *next)->predecessors,
+                          loop_copy_of_block(loop, *block));
+}
+
+void loop_copy(LoopCopy *loop, Arena *scratch)
+{
+    loop->copies = (Map){.arena = scratch};
     MirBuilder *builder = loop->builder;
     const MirFunction *function = builder->function;
     LIST_EACH (block, &loop->blocks)
@@ -106,7 +142,7 @@ static TaggedLoop *find_loops(Application *application, Editor *editor)
     Map marks = {.arena = arena};
     EACH_VALUE (value, function) {
         const Inst *inst = mir_inst(function, value);
-        const Order *tag = tag_of(application, inst);
+        const Order *tag = check_tag_of(application, inst);
         TaggedLoop *loop = &loops[graph->blocks[inst->block.n].loop.n];
         if (tag && inst->op == OP_MARK) {
             map_put(&marks, (const void *)&tag, sizeof(const Order *), ARENA_COPY(arena, ValueId, &value, 1));
@@ -145,9 +181,7 @@ static ValueId join_guards(Editor *editor, const TaggedLoop *loop)
 static void copy_loops(Application *application, MirFunction *function)
 {
     Arena *arena = application->arena;
-    mir_compact(application->program, function);
-    Editor editor = {.builder = {.program = application->program, .function = function},
-                     .original = graph_create(arena, function)};
+    Editor editor = loop_editor(application, function);
     const uint32_t block_count = function->blocks.count;
     TaggedLoop *loops = find_loops(application, &editor);
     ValueId *guards = ARENA_ARRAY(arena, ValueId, block_count);
@@ -155,10 +189,7 @@ static void copy_loops(Application *application, MirFunction *function)
         LoopCopy *copy = &loops[header.n].copy;
         if (!copy->checks.count)
             continue;
-        copy->builder = &editor.builder;
-        copy->header = header;
-        while (mir_block(function, header)->predecessors.items[copy->entry].n >= header.n)
-            copy->entry++;
+        loop_locate(copy, &editor, header);
         if (loops[header.n].marks.count) {
             demote_values_used_outside(&editor, copy);
             guards[header.n] = join_guards(&editor, &loops[header.n]);
@@ -170,8 +201,7 @@ static void copy_loops(Application *application, MirFunction *function)
         LoopCopy *copy = &loops[header.n].copy;
         if (!copy->checks.count)
             continue;
-        copy->copies = (Map){.arena = arena};
-        loop_copy(copy);
+        loop_copy(copy, arena);
         if (guards[header.n].n)
             link_hoisted(copy, guards[header.n]);
         else
@@ -183,10 +213,14 @@ void apply_loop_copies(Application *application)
 {
     EACH_FUNCTION (id, application->program) {
         MirFunction *function = application->program->functions.items[id.n];
-        bool has_tag = false;
-        EACH_VALUE (value, function)
-            has_tag |= tag_of(application, mir_inst(function, value)) != NULL;
-        if (has_tag)
+        bool has_check = false, has_push = false;
+        LIST_EACH (inst, &function->insts) {
+            has_check |= check_tag_of(application, inst) != NULL;
+            has_push |= inst->op == OP_RESERVE && loop_tag_of(application, inst);
+        }
+        if (has_check)
             copy_loops(application, function);
+        if (has_push)
+            copy_pushing_loops(application, function);
     }
 }

@@ -1,5 +1,5 @@
-/* Copies loops, for hoisted and batched checks. It is the last edit, so that each copy has all the others;
- * until then a check is known by its site, which no edit changes. */
+/* Copies loops, for hoisted and batched checks and for counted pushes. It is the last edit, so that each copy
+ * has all the others; until then each is known by its site, which no edit changes. */
 #pragma once
 
 #include "backend-c/apply/editor.h"
@@ -16,6 +16,18 @@ typedef struct {
     Map copies;
 } LoopCopy;
 
+/* A site of its own for an instruction, which leads to the order; and that order, or null. */
+const Site *loop_tag(Application *application, const Site *site, Order order);
+const Order *loop_tag_of(const Application *application, const Inst *inst);
+
+/* Compacts the function, and starts to edit it afresh. */
+Editor loop_editor(Application *application, MirFunction *function);
+
+/* The steps of copying a loop whose `blocks` are listed. The last tells the blocks outside of the copy. */
+void loop_locate(LoopCopy *loop, Editor *editor, BlockId header);
+void loop_copy(LoopCopy *loop, Arena *scratch);
+void loop_join_exits(const LoopCopy *loop);
+
 /* What is not of the loop is its own copy. */
 ValueId loop_copy_of(const LoopCopy *loop, ValueId value);
 BlockId loop_copy_of_block(const LoopCopy *loop, BlockId block);
@@ -29,7 +41,11 @@ void tag_loop_check(Application *application, Editor *editor, ValueId check, Ord
 /* hoisted.c */
 ValueId emit_guard(MirBuilder *builder, const LoopGuard *guard);
 void demote_values_used_outside(Editor *editor, const LoopCopy *loop);
+void loop_choose_copy(const LoopCopy *loop, ValueId guard); /* links it, to be run if the guard holds */
 void link_hoisted(LoopCopy *loop, ValueId guard);
 
 /* batched.c: `addends` has, for each check, the index of the operand that is not the total. */
 void link_batched(LoopCopy *loop, const uint32_t *addends);
+
+/* reserve_once.c */
+void copy_pushing_loops(Application *application, MirFunction *function);
