@@ -44,12 +44,14 @@ Poly poly_combine(Arena *arena, Wide m, Poly a, Wide n, Poly b)
         return POLY_INVALID;
 
     for (uint32_t i = 0, j = 0; i < a.count || j < b.count;) {
-        const uint64_t left = i < a.count ? monomial_key(a.terms[i].of) : UINT64_MAX;
-        const uint64_t right = j < b.count ? monomial_key(b.terms[j].of) : UINT64_MAX;
+        const bool in_a =
+            j == b.count || (i < a.count && monomial_key(a.terms[i].of) <= monomial_key(b.terms[j].of));
+        const bool in_b =
+            !in_a || (j < b.count && monomial_key(a.terms[i].of) == monomial_key(b.terms[j].of));
         Term *term = &terms[sum.count];
-        term->of = left <= right ? a.terms[i].of : b.terms[j].of;
-        const Wide from_a = left <= right ? a.terms[i++].times : 0;
-        const Wide from_b = right <= left ? b.terms[j++].times : 0;
+        term->of = in_a ? a.terms[i].of : b.terms[j].of;
+        const Wide from_a = in_a ? a.terms[i++].times : 0;
+        const Wide from_b = in_b ? b.terms[j++].times : 0;
         if (!combine(m, from_a, n, from_b, &term->times))
             return POLY_INVALID;
         sum.count += term->times != 0;

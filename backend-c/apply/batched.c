@@ -3,6 +3,8 @@
  * the checked loop takes over from the start of the block, and so finds the exact panic. */
 #include "backend-c/apply/loops.h"
 
+#include <assert.h>
+
 /* A total is within a quarter of its type's span of 0 (half, if unsigned), and 256 trips of at most 8 sums,
  * each addend within 2^-13 of the span, move it by a quarter at most (an eighth, if signed). */
 enum { BLOCK_TRIPS = 256, TOTAL_SPARE_BITS = 1, ADDEND_SPARE_BITS = 13 };
@@ -90,6 +92,7 @@ static void gather_addends(Batch *b, const uint32_t *addends)
 
 static ValueId start_of(const Batch *b, ValueId phi)
 {
+    assert(b->phis.count && "a counted loop has a counter");
     return b->starts.items[phi.n - b->phis.items[0].n];
 }
 

@@ -93,7 +93,7 @@ static void take(Gatherer *g, Known *known, FrameSet rests_on)
 /* Takes the citation if it meets the want, and says whether it did. */
 static bool offer(Gatherer *g, Known *known, Want wanted, FrameSet rests_on)
 {
-    const int direction = known ? direction_for(known, wanted) : 0;
+    const int direction = direction_for(known, wanted);
     if (!direction)
         return false;
     if (known_is_weak(known)) {
@@ -111,6 +111,13 @@ static bool offer(Gatherer *g, Known *known, Want wanted, FrameSet rests_on)
         if (!known->proofs[i].fact)
             want_both_ways(g, known->form.premises[i]);
     return true;
+}
+
+static void offer_claim(Gatherer *g, Step citation, Statement claim, Want wanted, FrameSet rests_on)
+{
+    Known *known = known_create(g->query->arena, g->knowledge, citation, claim);
+    if (known)
+        offer(g, known, wanted, rests_on);
 }
 
 static bool offer_if_seen(Gatherer *g, Known *known, Want wanted)
@@ -145,8 +152,7 @@ static void offer_phi(Gatherer *g, const Inst *phi, Want wanted)
         if (frame->join.n != phi->block.n)
             continue;
         const Statement claim = claim_phi(query->arena, g->knowledge->function, value, frame->predecessor);
-        offer(g, known_create(query->arena, g->knowledge, (Step){.kind = STEP_PHI, .value = value}, claim),
-              wanted, frame->rests_on);
+        offer_claim(g, (Step){.kind = STEP_PHI, .value = value}, claim, wanted, frame->rests_on);
         return;
     }
     LIST_PUSH(query->arena, &g->result.joins, phi->block);
@@ -180,7 +186,7 @@ static void offer_exit_lemmas(Gatherer *g, ValueId result, Want wanted)
         for (uint32_t i = 0; i < claim.premise_count; i++)
             is_seen = is_seen && sees_values(g, claim.premises[i], &rests_on);
         if (is_seen)
-            offer(g, known_create(arena, g->knowledge, citation, claim), wanted, rests_on);
+            offer_claim(g, citation, claim, wanted, rests_on);
     }
 }
 
@@ -193,7 +199,7 @@ static void offer_element_lemmas(Gatherer *g, const KnownFamily *known, Want wan
             element_claim(arena, g->knowledge->graph, known->family, (*lemma)->statement, read);
         const Step citation = {.kind = STEP_HOLDS, .value = read, .index = (*lemma)->index};
         if (sees_values(g, claim.conclusion, &rests_on))
-            offer(g, known_create(arena, g->knowledge, citation, claim), wanted, rests_on);
+            offer_claim(g, citation, claim, wanted, rests_on);
     }
 }
 

@@ -27,7 +27,7 @@ static uint32_t keep_testable(const void *context, Monomial monomial)
 
 static bool is_likely(Poly guard)
 {
-    Wide steepest = 0;
+    Wide steepest = 1;
     bool has_room = false;
     for (uint32_t i = 0; i < guard.count; i++) {
         steepest = guard.terms[i].times > steepest ? guard.terms[i].times : steepest;

@@ -253,9 +253,9 @@ static void read_edge(Knowledge *knowledge, BlockId block)
             LIST_PUSH(arena, told, consequence);
     }
     LIST_EACH (known, told) {
-        file(knowledge, *known, block, entered->insts.items[0]);
         if (*known != edge)
             file_what_is_tested(knowledge, (*known)->form.conclusion, block, entered->insts.items[0]);
+        file(knowledge, *known, block, entered->insts.items[0]);
     }
 }
 

@@ -90,11 +90,11 @@ static Lemma *publish(Prover *prover, FunctionId function, Step witness)
     Lemma *lemma = ARENA_NEW(prover->own, Lemma);
     *lemma = (Lemma){.function = function, .witness = step_create(prover->arena, witness)};
     LIST_PUSH(prover->own, &prover->lemmas, lemma);
+    if (witness.kind == STEP_INVARIANT || witness.kind == STEP_ENTRY)
+        lemma->known = as_known(knowledge, lemma->witness);
     Steps *shelf = shelf_of(knowledge, &witness);
     if (shelf)
         LIST_PUSH(prover->own, shelf, lemma->witness);
-    else
-        lemma->known = as_known(knowledge, lemma->witness);
     if (lemma->known)
         file_under_atoms(knowledge, lemma->known, true);
     return lemma;

@@ -125,5 +125,5 @@ bool upper_bound_at(Prover *prover, FunctionId function, ValueId point, Poly e, 
 
 /* guess_element.c, loops.c and guess_exit.c: the lemmas that are tried before any goal. */
 void bound_elements(Prover *prover, FunctionId function);
-void relate_outputs_to_inputs(Prover *prover, FunctionId function);
-void loops_find_rates(Prover *prover, FunctionId function);
+void relate_outputs_to_inputs(Prover *prover, FunctionId id);
+void loops_find_rates(Prover *prover, FunctionId id);

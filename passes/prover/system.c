@@ -2,7 +2,7 @@
  * and are dropped at once, which is what keeps it small. */
 #include "passes/prover/system.h"
 
-#include <string.h>
+#include <assert.h>
 
 enum { MAX_ROWS = 96, MAX_DERIVED_TERMS = 10, INEXACT_PENALTY = 64 };
 
@@ -255,6 +255,7 @@ static const Range *choose_variable(const System *system, Ranking ranking, const
  * One more row is let through, since rounding and the ranges are outside that argument. */
 static void cancel(System *system, Monomial monomial, const Inequality *upper, const Inequality *lower)
 {
+    assert(upper->fact && lower->fact);
     Wide above = poly_coefficient(upper->fact->form, monomial);
     Wide below = -poly_coefficient(lower->fact->form, monomial);
     const Wide common = wide_gcd(above, below);
