@@ -272,6 +272,7 @@ static Proposal propose(const Question *q)
 {
     const Inst *inst = q->context->inst;
     const Decision decision = q->rule->decision;
+    arena_clear(((Escape *)q->state)->scratch);
     if (is_for_other_memory(q))
         return (Proposal){0};
     if (inst->is_failing)
@@ -295,6 +296,7 @@ static void *start(Workshop *w)
     const MirProgram *program = w->subject.program;
     Escape *escape = ARENA_NEW(w->arena, Escape);
     *escape = (Escape){.workshop = w,
+                       .scratch = arena_create(),
                        .holding = holding_create(w->arena, program, w->calls),
                        .handed_up = ARENA_ARRAY(w->arena, uint32_t, program->functions.count),
                        .hosted = ARENA_ARRAY(w->arena, uint32_t, program->functions.count),
@@ -309,6 +311,7 @@ static void finish(Workshop *w, void *state)
 {
     (void)w;
     regions_finish(state);
+    arena_destroy(((Escape *)state)->scratch);
 }
 
 const PassDefinition escape_pass = {.start = start, .propose = propose, .finish = finish};

@@ -31,13 +31,14 @@ typedef struct Regions Regions;
 
 typedef struct {
     Workshop *workshop;
+    Arena *scratch; /* for trails; cleared before each question */
     Holding *holding;
     Regions *regions;
     uint64_t *budgets;            /* by FunctionId: how many more members may be visited */
     uint32_t *handed_up, *hosted; /* by FunctionId: counts of boxes */
 } Escape;
 
-/* trail.c. The witness is in the workshop's arena, and the rest in its scratch. */
+/* trail.c. The witness is in the workshop's arena, and the rest in `scratch`. */
 Trail trail_follow(Escape *escape, Quarry quarry);
 
 static inline bool trail_is_clear(const Trail *trail)

@@ -3,6 +3,8 @@
  * since skipping that walk is most of the gain. */
 #include "passes/escape/escape.h"
 
+#include <string.h>
+
 enum {
     MAX_TYPES = 8,
     MAX_REGIONS = 256,
@@ -91,39 +93,94 @@ static bool makes_one_of(const OwnerTypes *types, const Inst *inst)
     return inst->op == OP_BOX_NEW && has_type(types, inst->type);
 }
 
-/* The sites that feed the structure. None unless it can be large, and is dropped after it is built. */
+static bool is_failure(const Inst *result)
+{
+    return result->op == OP_VARIANT &&
+           (!result->operands.count ||
+            strcmp(result->type->variants.items[result->variant].name, "Err") == 0);
+}
+
+/* By BlockId: whether it can lead to a return of something other than `null` or an `Err`. */
+static const bool *blocks_that_can_succeed(Arena *arena, const MirFunction *function)
+{
+    bool *succeeds = ARENA_ARRAY(arena, bool, function->blocks.count);
+    Blocks pending = {0};
+    EACH_BLOCK (id, function) {
+        const Inst *end = mir_inst(function, mir_block_end(function, id));
+        const Inst *result =
+            function->result->kind == MIR_ENUM && end->op == OP_RETURN ? mir_operand(function, end, 0) : end;
+        if (end->op == OP_RETURN && result->op != OP_PHI && !is_failure(result))
+            LIST_PUSH(arena, &pending, id);
+        for (uint32_t i = 0; result->op == OP_PHI && i < result->operands.count; i++)
+            if (!is_failure(mir_operand(function, result, i)))
+                LIST_PUSH(arena, &pending, mir_block(function, result->block)->predecessors.items[i]);
+    }
+    while (pending.count) {
+        const BlockId id = LIST_POP(&pending);
+        if (!succeeds[id.n])
+            LIST_EACH (before, &mir_block(function, id)->predecessors)
+                LIST_PUSH(arena, &pending, *before);
+        succeeds[id.n] = true;
+    }
+    return succeeds;
+}
+
+/* What the calls that build and change a structure do to it. */
+typedef struct {
+    const OwnerTypes *types;
+    Functions met;
+    Sites sites;
+    bool can_be_large;
+    bool frees;   /* other than when something has failed */
+    bool repeats; /* a call is in a loop */
+} Survey;
+
+static void survey_callee(Finder *f, Survey *s, const Graph *graph)
+{
+    const MirFunction *function = graph->function;
+    const bool *succeeds = blocks_that_can_succeed(f->w->scratch, function);
+    EACH_VALUE (value, function) {
+        const Inst *inst = mir_inst(function, value);
+        const bool frees = inst->op == OP_CALL ? f->freed[inst->callee.n].count != 0
+                                               : inst->op == OP_BOX_FREE &&
+                                                     has_type(s->types, mir_operand(function, inst, 0)->type);
+        meet(f, &s->met, inst);
+        s->frees |= frees && function->span.file && succeeds[inst->block.n];
+        s->repeats |= inst->op == OP_CALL && function->span.file && graph->blocks[inst->block.n].loop.n;
+        if (makes_one_of(s->types, inst)) {
+            LIST_PUSH(f->w->scratch, &s->sites, (CallSite){function->id, value});
+            s->can_be_large = true;
+        }
+    }
+}
+
+/* The sites that feed the structure. None unless it can be large and is dropped after it is built; and none
+ * if its boxes are replaced over and over, which the heap's free lists do faster. */
 static Sites sites_under(Finder *f, const Graph *graph, const Trail *trail, const OwnerTypes *types)
 {
-    Sites sites = {0};
-    Functions met = {0};
+    Survey s = {.types = types};
     const BlockId anchor = mir_inst(graph->function, trail->witness->value)->block;
-    bool can_be_large = false;
     bool ends_with_walk = false;
     f->stamp++;
     LIST_EACH (value, &trail->holders) {
         const Inst *inst = mir_inst(graph->function, *value);
         const BlockId loop = graph->blocks[inst->block.n].loop;
+        const bool repeats = loop.n && !graph_loop_holds(graph, loop, anchor);
         if (inst->op == OP_CALL_INDIRECT)
             return (Sites){0};
-        meet(f, &met, inst);
-        if (inst->op == OP_CALL)
+        meet(f, &s.met, inst);
+        if (inst->op == OP_CALL) {
             ends_with_walk = !mir_function(f->w->subject.program, inst->callee)->span.file;
+            s.repeats |= repeats && !ends_with_walk;
+        }
         if (makes_one_of(types, inst)) {
-            LIST_PUSH(f->w->scratch, &sites, (CallSite){graph->function->id, *value});
-            can_be_large |= loop.n && !graph_loop_holds(graph, loop, anchor);
+            LIST_PUSH(f->w->scratch, &s.sites, (CallSite){graph->function->id, *value});
+            s.can_be_large |= repeats;
         }
     }
-    for (uint32_t i = 0; i < met.count; i++) {
-        const MirFunction *function = mir_function(f->w->subject.program, met.items[i]);
-        EACH_VALUE (value, function) {
-            meet(f, &met, mir_inst(function, value));
-            if (makes_one_of(types, mir_inst(function, value))) {
-                LIST_PUSH(f->w->scratch, &sites, (CallSite){function->id, value});
-                can_be_large = true;
-            }
-        }
-    }
-    return can_be_large && ends_with_walk ? sites : (Sites){0};
+    for (uint32_t i = 0; i < s.met.count; i++)
+        survey_callee(f, &s, f->w->graphs[s.met.items[i].n]);
+    return s.can_be_large && ends_with_walk && !(s.frees && s.repeats) ? s.sites : (Sites){0};
 }
 
 /* Adds a `serves` part for each type. False if a site cannot be in a region, or a type has none. */
@@ -178,6 +235,7 @@ static bool try_region(Finder *f, const Graph *graph, ValueId drop, Claim *claim
 {
     const OwnerTypes *types = &f->freed[mir_inst(graph->function, drop)->callee.n];
     const bool *carriers = holding_carriers(f->escape->holding, types->items, types->count);
+    arena_clear(f->escape->scratch);
     const Trail trail = trail_follow(
         f->escape, (Quarry){graph, drop, carriers, .guards = f->rule->guards, .limit = MAX_MEMBERS});
     bool is_free = true;

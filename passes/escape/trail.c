@@ -194,7 +194,7 @@ static void list_members(Tracker *t)
 
 Trail trail_follow(Escape *escape, Quarry quarry)
 {
-    Arena *scratch = escape->workshop->scratch;
+    Arena *scratch = escape->scratch;
     Tracker t = {escape,
                  scratch,
                  quarry,
