@@ -1,4 +1,4 @@
-/* Answers questions of reach by walking the graph of types upward, once for each owner. Trusted. */
+/* Answers questions of reach by walking the graph of types upward. Trusted. */
 #include "mir/holding.h"
 
 struct Holding {
@@ -6,9 +6,11 @@ struct Holding {
     const MirProgram *program;
     const CallGraph *calls;
     OwnerTypes *parents; /* by number: the types that hold, own or point to it */
-    const bool **carriers_of_one;
-    const bool *erased, *pointing, *interior;
-    bool *is_under_open; /* by FunctionId: a function with unknown callers reaches it */
+    const bool *pointing, *interior;
+    bool *carriers; /* the erased types always, and `marked` for the owners last asked about */
+    OwnerTypes marked;
+    const MirType *only_owner; /* of those, if there was one */
+    bool *is_under_open;       /* by FunctionId: a function with unknown callers reaches it */
 };
 
 static void add_part(Holding *h, OwnerTypes *all, bool *seen, const MirType *whole, const MirType *part)
@@ -42,19 +44,28 @@ static OwnerTypes link_types(Holding *h)
     return all;
 }
 
-/* The types of `start`, which may be null, and those that lead to a seed. */
-static bool *leading_to(const Holding *h, OwnerTypes seeds, const bool *start)
+static void mark(const Holding *h, bool *leads, const MirType *type, OwnerTypes *marked)
 {
-    const uint32_t count = h->program->types->count;
-    bool *leads = start ? ARENA_COPY(h->arena, bool, start, count) : ARENA_ARRAY(h->arena, bool, count);
-    while (seeds.count) {
-        const MirType *type = LIST_POP(&seeds);
-        if (leads[type->number])
-            continue;
-        leads[type->number] = true;
-        LIST_EACH (parent, &h->parents[type->number])
-            LIST_PUSH(h->arena, &seeds, *parent);
-    }
+    if (!leads[type->number])
+        LIST_PUSH(h->arena, marked, type);
+    leads[type->number] = true;
+}
+
+/* Marks the types that lead to a seed, and lists in `marked`, which is empty, those that were not before. */
+static void mark_leading_to(const Holding *h, bool *leads, const MirType *const *seeds, uint32_t count,
+                            OwnerTypes *marked)
+{
+    for (uint32_t i = 0; i < count; i++)
+        mark(h, leads, seeds[i], marked);
+    for (uint32_t i = 0; i < marked->count; i++)
+        LIST_EACH (parent, &h->parents[marked->items[i]->number])
+            mark(h, leads, *parent, marked);
+}
+
+static bool *leading_to(const Holding *h, const OwnerTypes *seeds)
+{
+    bool *leads = ARENA_ARRAY(h->arena, bool, h->program->types->count);
+    mark_leading_to(h, leads, seeds->items, seeds->count, &(OwnerTypes){0});
     return leads;
 }
 
@@ -82,7 +93,6 @@ Holding *holding_create(Arena *arena, const MirProgram *program, const CallGraph
                    .program = program,
                    .calls = calls,
                    .parents = ARENA_ARRAY(arena, OwnerTypes, program->types->count),
-                   .carriers_of_one = ARENA_ARRAY(arena, const bool *, program->types->count),
                    .is_under_open = ARENA_ARRAY(arena, bool, program->functions.count)};
     const OwnerTypes all = link_types(h);
     OwnerTypes erased = {0};
@@ -96,20 +106,24 @@ Holding *holding_create(Arena *arena, const MirProgram *program, const CallGraph
         if ((*type)->is_interior)
             LIST_PUSH(arena, &interior, *type);
     }
-    h->erased = leading_to(h, erased, NULL);
-    h->pointing = leading_to(h, pointers, NULL);
-    h->interior = leading_to(h, interior, h->erased);
+    LIST_EACH (type, &erased)
+        LIST_PUSH(arena, &interior, *type);
+    h->carriers = leading_to(h, &erased);
+    h->pointing = leading_to(h, &pointers);
+    h->interior = leading_to(h, &interior);
     find_open_functions(h);
     return h;
 }
 
 const bool *holding_carriers(Holding *h, const MirType *const *owners, uint32_t count)
 {
-    const bool **known = count == 1 ? &h->carriers_of_one[owners[0]->number] : &(const bool *){NULL};
-    if (!*known)
-        *known = leading_to(
-            h, (OwnerTypes){ARENA_COPY(h->arena, const MirType *, owners, count), count, count}, h->erased);
-    return *known;
+    if (count == 1 && owners[0] == h->only_owner)
+        return h->carriers;
+    h->only_owner = count == 1 ? owners[0] : NULL;
+    while (h->marked.count)
+        h->carriers[LIST_POP(&h->marked)->number] = false;
+    mark_leading_to(h, h->carriers, owners, count, &h->marked);
+    return h->carriers;
 }
 
 bool holding_binds(const Holding *h, const bool *carriers, const MirFunction *function, const Inst *user,
