@@ -137,6 +137,20 @@ bool holding_binds(const Holding *h, const bool *carriers, const MirFunction *fu
            value->type->kind != MIR_POINTER || callee->params.items[operand].access != ACCESS_SHARED;
 }
 
+bool holding_is_local(Op op)
+{
+    static const Op known[] = {OP_SLOT,          OP_PHI,      OP_SELECT,    OP_CALL,       OP_OUTPUT,
+                               OP_CALL_INDIRECT, OP_CAST,     OP_AGGREGATE, OP_REPEAT,     OP_VARIANT,
+                               OP_EXTRACT,       OP_TAG,      OP_PAYLOAD,   OP_PAYLOAD_AT, OP_FIELD,
+                               OP_FIRST,         OP_ELEMENT,  OP_LOAD,      OP_LOAD_TAG,   OP_STORE_TAG,
+                               OP_STORE,         OP_COPY,     OP_FILL,      OP_BOX_NEW,    OP_IS_NULL,
+                               OP_CONTENTS,      OP_BOX_FREE, OP_DANGLING,  OP_RESERVE,    OP_BUFFER_FREE};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (known[i] == op)
+            return true;
+    return false;
+}
+
 bool holding_may_point(const Holding *h, const MirType *type)
 {
     return h->pointing[type->number];

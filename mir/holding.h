@@ -28,6 +28,10 @@ const bool *holding_carriers(Holding *holding, const MirType *const *owners, uin
 bool holding_binds(const Holding *holding, const bool *carriers, const MirFunction *function,
                    const Inst *user, uint32_t operand);
 
+/* Whether the op is known to take owners only from its operands, and to give them only to those or its
+ * result. */
+bool holding_is_local(Op op);
+
 /* Whether a value of the type may hold a pointer that owns nothing. */
 bool holding_may_point(const Holding *holding, const MirType *type);
 

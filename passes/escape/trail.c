@@ -50,38 +50,7 @@ static bool is_way_out(const Tracker *t, const Inst *inst, bool is_holder)
         mir_types_agree(mir_operand(t->function, inst, 1)->type,
                         t->quarry.vector->fields.items[MIR_DATA].type))
         return true;
-    if (!is_holder || mir_is_constructor(inst))
-        return false;
-    switch (inst->op) {
-    case OP_SLOT:
-    case OP_PHI:
-    case OP_SELECT:
-    case OP_CALL:
-    case OP_OUTPUT:
-    case OP_CALL_INDIRECT:
-    case OP_CAST:
-    case OP_EXTRACT:
-    case OP_TAG:
-    case OP_PAYLOAD:
-    case OP_FIELD:
-    case OP_PAYLOAD_AT:
-    case OP_FIRST:
-    case OP_ELEMENT:
-    case OP_LOAD:
-    case OP_LOAD_TAG:
-    case OP_STORE:
-    case OP_STORE_TAG:
-    case OP_COPY:
-    case OP_FILL:
-    case OP_BOX_NEW:
-    case OP_IS_NULL:
-    case OP_CONTENTS:
-    case OP_BOX_FREE:
-    case OP_DANGLING:
-    case OP_RESERVE:
-    case OP_BUFFER_FREE: return false;
-    default: return inst->op != OP_RETURN || !t->quarry.may_return;
-    }
+    return is_holder && !holding_is_local(inst->op) && !(inst->op == OP_RETURN && t->quarry.may_return);
 }
 
 /* The instruction to blame, or none. */

@@ -37,20 +37,6 @@ bool circle_holds(const Circle *c, ValueId value)
     return part && part->kind == STEP_HOLDER;
 }
 
-static bool may_hold(Op op)
-{
-    static const Op known[] = {OP_SLOT,          OP_PHI,      OP_SELECT,    OP_CALL,       OP_OUTPUT,
-                               OP_CALL_INDIRECT, OP_CAST,     OP_AGGREGATE, OP_REPEAT,     OP_VARIANT,
-                               OP_EXTRACT,       OP_TAG,      OP_PAYLOAD,   OP_PAYLOAD_AT, OP_FIELD,
-                               OP_FIRST,         OP_ELEMENT,  OP_LOAD,      OP_LOAD_TAG,   OP_STORE_TAG,
-                               OP_STORE,         OP_COPY,     OP_FILL,      OP_BOX_NEW,    OP_IS_NULL,
-                               OP_CONTENTS,      OP_BOX_FREE, OP_DANGLING,  OP_RESERVE,    OP_BUFFER_FREE};
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (known[i] == op)
-            return true;
-    return false;
-}
-
 static bool refuse_escape(const Circle *c, ValueId value)
 {
     return checker_refuse_guard(c->checker, GUARD_ESCAPE, "it may pass through the %s at v%u",
@@ -115,7 +101,7 @@ bool check_circle(Circle *c)
             !check_users(c, value, is_holder))
             return false;
         const Op op = mir_inst(c->graph->function, value)->op;
-        if (is_holder && !may_hold(op) && !(op == OP_RETURN && c->may_return))
+        if (is_holder && !holding_is_local(op) && !(op == OP_RETURN && c->may_return))
             return refuse_escape(c, value);
         if (is_holder)
             LIST_PUSH(c->checker->arena, &c->holders, value);
