@@ -147,7 +147,8 @@ static void list_members(Tracker *t)
     LIST_EACH (visit, &t->visits)
         if (visit->is_holder || !is_in(&t->held, visit->value))
             LIST_PUSH(t->scratch, &trail->members, visit->value);
-    qsort(trail->members.items, trail->members.count, sizeof(ValueId), compare_values);
+    if (trail->members.count)
+        qsort(trail->members.items, trail->members.count, sizeof(ValueId), compare_values);
     LIST_EACH (member, &trail->members)
         if (is_in(&t->held, *member))
             LIST_PUSH(t->scratch, &trail->holders, *member);
