@@ -81,6 +81,7 @@ static Words compiler_command(const Workspace *space, const char *const *sources
         LIST_PUSH(arena, &command, sources[i]);
 
     LIST_PUSH(arena, &command, arena_printf(arena, "-I%s", space->public_folder));
+    LIST_PUSH(arena, &command, "-DNOVA_HAS_NEW_EXPORTS");
 
     /* `@header` finds what lies beside the Nova files, but none of that hides a header of the system. */
     const char *last = "";

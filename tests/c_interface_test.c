@@ -77,6 +77,16 @@ Test(c_interface, the_runtime_starts_when_c_supplies_main)
     sandbox_close(&box);
 }
 
+Test(c_interface, a_header_from_an_earlier_build_is_passed_over)
+{
+    Sandbox box = open_with_two_exports();
+    sandbox_write(&box, "old.nova", "@export fn boxed() {}\n");
+    EXPECT_STATUS(NOVA(&box, "build", "old.nova", "--emit=obj"), 0);
+    EXPECT_STATUS(NOVA(&box, "build", "a.nova", "b.nova", "host.c", "-o", "host"), 0);
+    EXPECT_STATUS(RUN(&box, "./host"), 12);
+    sandbox_close(&box);
+}
+
 Test(c_interface, evidence_does_not_depend_on_the_order_of_the_files)
 {
     Sandbox box = open_with_two_exports();
