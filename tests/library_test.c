@@ -74,3 +74,17 @@ Test(library, attempts)
     }
     sandbox_close(&box);
 }
+
+Test(library, messages_use_no_private_name)
+{
+    Sandbox box = sandbox_open();
+    sandbox_write(&box, "types.nova",
+                  "fn main() { let n: i32 = Thread.spawn(move () => {})!; let f = File {}; }\n");
+    const char *types = EXPECT_STATUS(NOVA(&box, "check", "types.nova"), 1).err;
+    EXPECT_CONTAINS(types, "found 'Thread<void>'");
+    EXPECT_CONTAINS(types, "only the library can make a 'File'");
+    sandbox_write(&box, "loans.nova",
+                  "fn main() { using a = Scratch.enter(); using b = a.enter(); a.alloc(1); }\n");
+    EXPECT_CONTAINS(EXPECT_STATUS(NOVA(&box, "check", "loans.nova"), 1).err, "cannot borrow 'a' while");
+    sandbox_close(&box);
+}

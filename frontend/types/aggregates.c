@@ -77,7 +77,9 @@ static bool match_fields(Checker *c, const AstExpr *ast, const Nominal *nominal,
     for (uint32_t i = 0; is_exact && i < nominal->fields.count; i++) {
         const Nominal *held = nominal->fields.items[i].type->nominal;
         is_exact = is_given[i] || (held && held->c_type);
-        if (!is_exact)
+        if (!is_exact && !is_member_visible(c, nominal, nominal->fields.items[i].name))
+            refuse(c, ERROR_MISSING_FIELD, ast->span, "only the library can make a '%s'", nominal->name);
+        else if (!is_exact)
             refuse(c, ERROR_MISSING_FIELD, ast->span, "this '%s' lacks the field '%s'", nominal->name,
                    nominal->fields.items[i].name);
     }

@@ -152,6 +152,7 @@ static void apply_to_struct(Checker *c, const Declaration *declaration)
     bool is_generic = declaration->ast->generics.count > 0;
     nominal->is_move_type |= of[ATTRIBUTE_NONCOPY] != NULL;
     nominal->is_interior = of[ATTRIBUTE_INTERIOR] != NULL;
+    nominal->is_phantom = of[ATTRIBUTE_PHANTOM] != NULL;
 
     nominal->is_repr_c = !is_generic && strcmp(attribute_text(of[ATTRIBUTE_REPR], ""), "C") == 0;
     if (of[ATTRIBUTE_REPR] && !nominal->is_repr_c)

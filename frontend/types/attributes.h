@@ -42,6 +42,8 @@ typedef enum {
     X(SPLIT_RECEIVER,   "splitReceiver",  ON_METHOD,   NAME, 0, 0, true) \
     X(INTERIOR,         "interior",       ON_STRUCT,   NAME, 0, 0, true) \
     X(LOCAL,            "local",          ON_STRUCT,   NAME, 0, 0, true) \
+    X(PHANTOM,          "phantom",        ON_STRUCT,   NAME, 0, 0, true) \
+    X(SEALED,           "sealed",         ON_INTERFACE, NAME, 0, 0, true) \
     X(THREAD_SAFE,      "threadSafe",     ON_STRUCT,   NAME, 0, 0, true) \
     X(SEND,             "send",           ON_STRUCT,   NAME, 0, 0, true)
 /* clang-format on */

@@ -13,7 +13,7 @@ void record_instantiation(Checker *c, Declaration *generic, TypeList arguments, 
 /* Adds the parameters that were not yet marked to `marked`. */
 static void mark_parameters(Checker *c, const Type *type, TypeParameters *marked)
 {
-    if (!type->is_generic || type->pointee || type->result)
+    if (!type->is_generic || !type_holds_parts(type))
         return;
     if (type->kind == TYPE_PARAMETER && !type->parameter->must_be_unscoped) {
         TypeParameter *parameter = c->type_parameters.items[type->parameter->id];

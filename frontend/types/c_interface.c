@@ -56,6 +56,10 @@ static void check_symbol(Checker *c, Map *symbols, const Declaration *declaratio
 
 static bool is_c_data(const Type *type)
 {
+    /* An enum's value is checked as it crosses, which a pointer would go round. */
+    for (const Type *target = type->pointee; target; target = target->pointee)
+        if (target->nominal && target->nominal->tag)
+            return false;
     return is_error(type) || is_number(type) || type->kind == TYPE_BOOL || type->kind == TYPE_POINTER ||
            type->is_foreign || (type->nominal && (type->nominal->is_repr_c || type->nominal->c_type));
 }

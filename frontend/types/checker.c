@@ -106,8 +106,12 @@ Declaration *find_library_item(Checker *c, const char *name)
 
 bool is_visible(const Checker *c, const Declaration *declaration)
 {
-    return c->current->is_library || !declaration->is_library || declaration->is_built_in ||
-           declaration->ast->modifiers.visibility == AST_PUBLIC;
+    if (c->current->is_library || !declaration->is_library || declaration->is_built_in)
+        return true;
+    const Declaration *parent = declaration->parent;
+    if (parent && parent->interface)
+        return !has_attribute(parent, ATTRIBUTE_SEALED);
+    return declaration->ast->modifiers.visibility == AST_PUBLIC;
 }
 
 bool is_member_visible(const Checker *c, const void *owner, const char *name)

@@ -74,6 +74,7 @@ struct Nominal {
     bool is_pinned;         /* is imported, or holds what is: it never moves */
     bool is_atomic_context; /* `@context(atomic)` */
     bool is_interior;       /* a library type that changes behind a shared reference */
+    bool is_phantom;        /* a library type that holds no value of its type arguments */
 
     /* What an instance's properties follow from. */
     bool is_move_type; /* whatever its arguments */

@@ -149,13 +149,27 @@ static void note_allocator(Checker *c, const Type *type, Bound bound)
         table_get(&c->program->implementations, bound.interface->methods.items[1], bound.arguments);
 }
 
+/* Whether there is room for this impl. */
+static bool check_is_open(Checker *c, const Declaration *impl, Bound bound)
+{
+    const Declaration *library = find_library_item(c, bound.interface->name);
+    if (is_bound_met(c, bound))
+        refuse(c, ERROR_BAD_IMPL, impl->ast->span, "'%s' already implements '%s'", show(c, impl->type),
+               bound.interface->name);
+    else if (!impl->is_library && library && library->interface == bound.interface &&
+             has_attribute(library, ATTRIBUTE_SEALED))
+        refuse(c, ERROR_BOUND_NOT_MET, impl->ast->span, "only the library's own types meet '%s'",
+               bound.interface->name);
+    else
+        return true;
+    return false;
+}
+
 void check_impl(Checker *c, Declaration *impl)
 {
     c->current = impl;
     Bound bound = resolve_bound(c, impl->ast->impl.interface, impl->type);
-    if (bound.interface && is_bound_met(c, bound)) {
-        refuse(c, ERROR_BAD_IMPL, impl->ast->span, "'%s' already implements '%s'", show(c, impl->type),
-               bound.interface->name);
+    if (bound.interface && !check_is_open(c, impl, bound)) {
         LIST_EACH (method, &impl->members) {
             (*method)->kind = DECLARATION_FAULTY;
             (*method)->function = NULL;

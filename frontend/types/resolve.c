@@ -180,6 +180,9 @@ static const Type *resolve_built_in(Checker *c, const Declaration *declaration, 
     if (arity.types)
         shape.element = resolve_element(c, kind, arguments.items[0], context);
     shape.allocator = resolve_allocator(c, declaration, arity, arguments);
+    if (kind == TYPE_BOX && !shape.allocator && c->options.is_freestanding && !c->current->is_library)
+        refuse(c, ERROR_HOSTED_ONLY, name.span,
+               "a box of 'SystemHeap' does not exist in a freestanding build; name its allocator");
     shape.is_mutable = declaration->owner == OWNER_SLICE_MUT;
     return type_from_shape(c->types, shape);
 }

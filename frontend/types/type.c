@@ -31,10 +31,15 @@ const Type *type_part(const Type *type, uint32_t index)
     return NULL;
 }
 
+bool type_holds_parts(const Type *type)
+{
+    return !type->pointee && !type->result && !type->interface &&
+           !(type->nominal && type->nominal->is_phantom);
+}
+
 static void derive_from_parts(Type *type)
 {
-    /* An address, or what stands behind `dyn`, holds no value of the types that it names. */
-    bool holds_parts = !type->pointee && !type->result && !type->interface;
+    bool holds_parts = type_holds_parts(type);
     EACH_PART (part, type) {
         type->is_scoped |= holds_parts && part->is_scoped;
         type->may_hold_loans |= holds_parts && part->may_hold_loans;

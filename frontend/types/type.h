@@ -135,6 +135,9 @@ bool type_is_optional(const Type *type);
 bool type_is_result(const Type *type);
 bool type_is_unsized(const Type *type);
 
+/* An address, a handle, or what stands behind `dyn`, holds no value of the types that it names. */
+bool type_holds_parts(const Type *type);
+
 /* The reference that a value is, or holds as the payload of optionals and results in which nothing else may
  * hold loans; else null. Loans are followed through such a value as through the reference itself. */
 const Type *type_sole_reference(const Type *type);
