@@ -97,6 +97,7 @@ typedef struct {
     const char *symbol;                   /* its name in C, if it is exported; it then has unknown callers */
     bool has_wide_clone;                  /* only the backend sets it */
     bool has_placed_memory; /* its frame holds a box, a buffer or a region; only the backend sets it */
+    bool is_cold;           /* it is seldom called, and keeps its frame to itself; only the backend sets it */
 
     LIST(Inst) insts;   /* by ValueId */
     LIST(Block) blocks; /* by BlockId; the first has no predecessors */

@@ -322,7 +322,7 @@ bool mir_site_fits(const Inst *inst)
     case SITE_ALLOCATION:
         return (op == OP_BOX_NEW || op == OP_DANGLING || op == OP_ARENA_ALLOCATE) && inst->site->subject;
     case SITE_GROWTH: return op == OP_RESERVE;
-    case SITE_CONSTRUCTION: return op == OP_STORE && inst->site->subject;
+    case SITE_CONSTRUCTION: return (op == OP_STORE || op == OP_MARK) && inst->site->subject;
     case SITE_WIDTH: return op == OP_MARK && inst->operands.count == 1;
     case SITE_LOOP:
     case SITE_REFERENCE:

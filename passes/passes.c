@@ -31,7 +31,7 @@ Proposal proposal_of(const Question *question, bool applies, StepKind witness)
     return (Proposal){applies, step_create(question->workshop->arena, (Step){.kind = witness})};
 }
 
-static Step *blocked_among(const Question *question, ValueId value, GuardSet guards)
+Step *proposal_blocked_among(const Question *question, ValueId value, GuardSet guards)
 {
     const Workshop *w = question->workshop;
     const GuardSet raised = call_graph_guards(w->calls, mir_inst(question->graph->function, value)) & guards;
@@ -45,7 +45,7 @@ static Step *blocked_among(const Question *question, ValueId value, GuardSet gua
 
 Step *proposal_blocked_by(const Question *question, ValueId value)
 {
-    return blocked_among(question, value, question->rule->guards);
+    return proposal_blocked_among(question, value, question->rule->guards);
 }
 
 /* Why a rule that the pass would apply is held back, or null. */
@@ -71,7 +71,7 @@ static Proposal propose(const PassDefinition *pass, const Question *question)
     Step *blocked = NULL;
     if (question->rule->added_guards & question->workshop->calls->nodes[function->id.n].guards)
         for (ValueId value = {1}; !blocked && value.n < function->insts.count; value.n++)
-            blocked = blocked_among(question, value, question->rule->added_guards);
+            blocked = proposal_blocked_among(question, value, question->rule->added_guards);
     return blocked ? (Proposal){false, blocked} : pass->propose(question);
 }
 

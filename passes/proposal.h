@@ -48,3 +48,6 @@ Proposal proposal_of(const Question *question, bool applies, StepKind witness);
 
 /* A `blocked` witness if the instruction, or what it calls, raises a guard of the rule; else null. */
 Step *proposal_blocked_by(const Question *question, ValueId value);
+
+/* The same, for only these of the rule's guards. */
+Step *proposal_blocked_among(const Question *question, ValueId value, GuardSet guards);

@@ -7,8 +7,17 @@
 const PreconditionInfo precondition_infos[PRECONDITION_COUNT] = {RULE_PRECONDITIONS(X)};
 #undef X
 
+/* A mark with no operand is about its function's result. */
+static uint64_t marked_size(const MirFunction *function, const Inst *mark)
+{
+    const MirType *type = mark->operands.count ? mir_operand(function, mark, 0)->type : function->result;
+    return type->kind == MIR_POINTER ? type->element->size : type->size;
+}
+
 uint64_t site_size(const MirFunction *function, const Inst *inst)
 {
+    if (inst->op == OP_MARK)
+        return marked_size(function, inst);
     if (inst->op == OP_BOX_NEW)
         return inst->type->element->size;
     if (inst->op == OP_DANGLING)

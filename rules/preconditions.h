@@ -19,7 +19,8 @@ typedef struct {
     bool is_recursive;
 } SiteContext;
 
-/* Bytes: of a box's contents, a vector's element or a constructed value. 0 for a check. */
+/* Bytes: of a box's contents, a vector's element, a constructed value, or what a mark is about or points to.
+ * 0 for a check. */
 uint64_t site_size(const MirFunction *function, const Inst *inst);
 
 bool precondition_holds(const Precondition *precondition, const SiteContext *site);

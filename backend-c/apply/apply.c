@@ -26,6 +26,7 @@ AppliedPlan plan_apply(Arena *arena, const Plan *plan)
     Application application = {
         .arena = arena_create(), .plan = plan, .program = mir_program_copy(arena, original)};
     MirProgram *program = application.program;
+    application.home_loads.arena = application.arena;
     application.editors = ARENA_ARRAY(application.arena, Editor, original->functions.count);
     EACH_FUNCTION (id, original) {
         application.editors[id.n] =

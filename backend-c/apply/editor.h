@@ -19,6 +19,7 @@ typedef struct {
     MirProgram *program;
     Editor *editors; /* by FunctionId, of the original functions */
     Map loop_tags;   /* from the site of a hoisted or batched check to its Order */
+    Map home_loads;  /* the loads that residence.c has made, by function and value */
 } Application;
 
 /* The editor's builder, set to emit just before the value. What it emits has no control flow, and is put in

@@ -1,71 +1,74 @@
-/* `in-place`: the store of a constructor becomes stores of its parts. The parts are values that exist before
+/* `in-place`, of a constructor: its store becomes stores of its parts. The parts are values that exist before
  * the first of those stores, so none can see the destination half written. */
-#include "backend-c/apply/editor.h"
+#include "backend-c/apply/in_place.h"
 
-static void store_parts(Editor *editor, ValueId target, ValueId constructor);
-
-/* A part that is used elsewhere too is built anyway, and taking it apart each time could double the code at
- * every level. */
-static void store_part(Editor *editor, ValueId target, ValueId part)
+static void write_tag(Construction *c, ValueId target, ValueId constructor)
 {
-    const Graph *original = editor->original;
-    if (mir_is_constructor(mir_inst(original->function, part)) && original->users[part.n].count == 1)
-        store_parts(editor, target, part);
-    else
-        MIR_OP(&editor->builder, OP_STORE, NULL, target, part);
+    const Inst *inst = mir_inst(c->residence.editor.original->function, constructor);
+    if (inst->op == OP_VARIANT && !c->is_written[constructor.n])
+        MIR_EMIT(&c->residence.editor.builder, ((Inst){.op = OP_STORE_TAG, .variant = inst->variant}),
+                 target);
+    c->is_written[constructor.n] = true;
 }
 
-static void store_elements(Editor *editor, ValueId target, const Inst *array)
+ValueId emit_part_address(Construction *c, ValueId target, ValueId constructor, uint32_t index)
 {
-    MirBuilder *builder = &editor->builder;
+    MirBuilder *builder = &c->residence.editor.builder;
     MirTypes *types = builder->program->types;
-    const MirType *pointer = mir_pointer_type(types, array->type->element);
-    const ValueId first = MIR_OP(builder, OP_FIRST, pointer, target);
-    if (array->op == OP_REPEAT) {
-        const ValueId count = mir_const(builder, types->u64, array->type->count);
-        MIR_OP(builder, OP_FILL, NULL, first, array->operands.items[0], count);
+    const Inst *inst = mir_inst(c->residence.editor.original->function, constructor);
+    if (inst->type->kind == MIR_ARRAY) {
+        const MirType *pointer = mir_pointer_type(types, inst->type->element);
+        const ValueId first = MIR_OP(builder, OP_FIRST, pointer, target);
+        return inst->op == OP_REPEAT
+                   ? first
+                   : MIR_OP(builder, OP_ELEMENT, pointer, first, mir_const(builder, types->u64, index));
+    }
+    write_tag(c, target, constructor);
+    const bool is_variant = inst->op == OP_VARIANT;
+    const MirFields *fields =
+        is_variant ? &inst->type->variants.items[inst->variant].fields : &inst->type->fields;
+    const Inst address = {.op = is_variant ? OP_PAYLOAD_AT : OP_FIELD,
+                          .type = mir_pointer_type(types, fields->items[index].type),
+                          .variant = is_variant ? inst->variant : 0,
+                          .field = index};
+    return MIR_EMIT(builder, address, target);
+}
+
+/* An earlier edit may have replaced it, or added it. */
+static bool is_intact_constructor(const Editor *editor, ValueId value)
+{
+    const MirFunction *original = editor->original->function;
+    return value.n < original->insts.count && mir_is_constructor(mir_inst(original, value)) &&
+           mir_is_constructor(mir_inst(editor->builder.function, value));
+}
+
+void store_in_parts(Construction *c, ValueId target, ValueId value)
+{
+    Editor *editor = &c->residence.editor;
+    MirBuilder *builder = &editor->builder;
+    const Inst inst = *mir_inst(builder->function, value);
+    if (!is_intact_constructor(editor, value)) {
+        if (!residence_of(&c->residence, value).n)
+            MIR_OP(builder, OP_STORE, NULL, target, value);
         return;
     }
-    for (uint32_t i = 0; i < array->operands.count; i++) {
-        const ValueId index = mir_const(builder, types->u64, i);
-        store_part(editor, MIR_OP(builder, OP_ELEMENT, pointer, first, index), array->operands.items[i]);
+    if (inst.op == OP_REPEAT) {
+        const ValueId first = emit_part_address(c, target, value, 0);
+        MIR_OP(builder, OP_FILL, NULL, first, inst.operands.items[0],
+               mir_const(builder, builder->program->types->u64, inst.type->count));
+        return;
     }
-}
+    write_tag(c, target, value);
+    for (uint32_t i = 0; i < inst.operands.count; i++) {
+        const ValueId part = inst.operands.items[i];
+        const ValueId address = emit_part_address(c, target, value, i);
 
-static void store_fields(Editor *editor, ValueId target, const Inst *record, Inst address,
-                         const MirFields *fields)
-{
-    for (address.field = 0; address.field < fields->count; address.field++) {
-        address.type = mir_pointer_type(editor->builder.program->types, fields->items[address.field].type);
-        store_part(editor, MIR_EMIT(&editor->builder, address, target),
-                   record->operands.items[address.field]);
+        /* A part that is used elsewhere too is built anyway, and taking it apart each time could double the
+         * code at every level. */
+        if (is_intact_constructor(editor, part) && editor->original->users[part.n].count > 1)
+            MIR_OP(builder, OP_STORE, NULL, address, part);
+        else
+            store_in_parts(c, address, part);
     }
-}
-
-static void store_parts(Editor *editor, ValueId target, ValueId constructor)
-{
-    const Inst *inst = mir_inst(editor->original->function, constructor);
-    if (inst->type->kind == MIR_ARRAY) {
-        store_elements(editor, target, inst);
-    } else if (inst->op == OP_VARIANT) {
-        MIR_EMIT(&editor->builder, ((Inst){.op = OP_STORE_TAG, .variant = inst->variant}), target);
-        store_fields(editor, target, inst, (Inst){.op = OP_PAYLOAD_AT, .variant = inst->variant},
-                     &inst->type->variants.items[inst->variant].fields);
-    } else {
-        store_fields(editor, target, inst, (Inst){.op = OP_FIELD}, &inst->type->fields);
-    }
-}
-
-static void edit(Application *application, Editor *editor, ValueId store, Order order)
-{
-    (void)application, (void)order;
-    const Inst *inst = mir_inst(editor->original->function, store);
-    editor_before(editor, store);
-    store_parts(editor, inst->operands.items[0], inst->operands.items[1]);
-    mir_delete(&editor->builder, store);
-}
-
-void apply_construction(Application *application)
-{
-    apply_to_sites(application, PASS_CONSTRUCTION, edit);
+    c->is_written[value.n] = false;
 }

@@ -44,6 +44,9 @@ static const char *signature(Printer *printer)
 
 static const char *specifiers(const MirFunction *function, const CallNode *node)
 {
+    if (function->is_cold)
+        return "NOVA_COLD ";
+
     /* Inlining would carry the box's storage into a recursive frame, where the gate refuses it. */
     if (function->has_placed_memory && node->under_recursion)
         return function->symbol ? "NOVA_NOINLINE " : "static NOVA_NOINLINE ";

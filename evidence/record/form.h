@@ -18,6 +18,12 @@ typedef struct {
 
 typedef LIST(Touch) Touches;
 
+/* A function's last instruction stands for its result. */
+static inline Touch touch_of_result(const MirFunction *function)
+{
+    return (Touch){function->id, {function->insts.count - 1}};
+}
+
 typedef struct {
     /* For the pass's own witnesses and lemmas. An empty reason stands for the rule's text. */
     Reason (*render)(const Renderer *renderer, const Record *record);

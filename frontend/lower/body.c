@@ -214,6 +214,13 @@ static void deliver(Frame *frame, Point after, const FlowPlace *place, Operand v
     thread_from(frame, after, place, value);
 }
 
+/* A result goes by value, which lets the place that it comes from live at the caller's destination. */
+static bool returns_place(const Frame *frame, const FlowPlace *target, const FlowPlace *source)
+{
+    const FlowLocal *result = frame->instance->body->result;
+    return result && target == result->place && !source->root->constant;
+}
+
 static void lower_assignment(Frame *frame, const FlowStatement *statement, Point after)
 {
     Draft *draft = frame->draft;
@@ -222,6 +229,7 @@ static void lower_assignment(Frame *frame, const FlowStatement *statement, Point
     if (value->span.file)
         draft->builder.span = value->span;
     if (value->kind == VALUE_USE && flow_operand_is_place(value->operands.items) &&
+        !returns_place(frame, place, value->operands.items->place) &&
         copy_in_memory(frame, place, value->operands.items->place))
         return;
     if (value->kind != VALUE_CALL) {

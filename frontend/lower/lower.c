@@ -3,6 +3,7 @@
 
 #include "frontend/lower/c_header.h"
 #include "frontend/lower/lowering.h"
+#include "frontend/lower/sites.h"
 #include "frontend/lower/sites_alias.h"
 #include "mir/verify.h"
 
@@ -107,6 +108,7 @@ static const MirProgram *lower_all(Arena *arena, const Sources *sources, const C
     add_reference_sites(l.program);
     EACH_FUNCTION (id, l.program)
         add_shape_sites(l.program, l.program->functions.items[id.n]);
+    add_construction_sites(l.program);
     mir_verify(l.program, "lowering");
     return l.program;
 }

@@ -1,0 +1,27 @@
+/* Lets a large value stay in the memory that holds it: each use reads what it needs from there. */
+#pragma once
+
+#include "backend-c/apply/editor.h"
+
+typedef struct {
+    Application *application;
+    Editor editor;
+    Map homes; /* from a value to a pointer to memory that holds it, unchanged, at each of its uses */
+} Residence;
+
+/* For any function of the copy. `editor.original` is null if an edit added the function. */
+Residence residence_open(Application *application, FunctionId function);
+
+void residence_set(Residence *residence, ValueId value, ValueId home);
+ValueId residence_of(const Residence *residence, ValueId value);
+
+/* Rewrites each use of a value that has a home, and puts all insertions in place. */
+void residence_close(Residence *residence);
+
+/* If the operand was loaded from a home for the sake of its user: that home. Otherwise none. */
+ValueId residence_behind(const Residence *residence, ValueId operand);
+
+/* Puts the parameter last. */
+ValueId add_last_parameter(Editor *editor, MirParam param);
+
+ValueId add_slot(Editor *editor, const MirType *type, const char *name);

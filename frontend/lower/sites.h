@@ -1,0 +1,15 @@
+/* Adds the marks that carry the sites of parameters, results, fields and calls, once all is lowered. */
+#pragma once
+
+#include "mir/build.h"
+
+void add_construction_sites(MirProgram *program);
+void add_strictness_sites(MirProgram *program);
+
+/* Emits a mark about the operand, which may be none. */
+ValueId emit_site_mark(MirBuilder *builder, Site site, Span span, ValueId operand);
+
+/* Emits each instruction of the function again, and lets `after` add marks behind it. It is also called with
+ * no value, at the function's start. */
+typedef void (*MarkSites)(MirBuilder *builder, ValueId value, void *state);
+void add_site_marks(MirProgram *program, MirFunction *function, MarkSites after, void *state);
