@@ -31,14 +31,38 @@ typedef struct {
     LIST(Group *) list;
 } Groups;
 
+static const char *file_of(Span span)
+{
+    return span.file ? span.file->name : "-";
+}
+
+static void write_position(Text *out, Span span)
+{
+    const Position at = span.file ? span_position(span) : (Position){0};
+    record_write_cell(out, file_of(span));
+    text_printf(out, "\t%u\t%u\t", at.line, at.column);
+}
+
 static int compare_assumed(const void *left, const void *right)
 {
     const Assumed *a = left;
     const Assumed *b = right;
     int order = strcmp(a->kind, b->kind);
-    order = order ? order : strcmp(a->span.file->name, b->span.file->name);
+    order = order ? order : strcmp(file_of(a->span), file_of(b->span));
     order = order ? order : (a->span.start > b->span.start) - (a->span.start < b->span.start);
     return order ? order : strcmp(a->what, b->what);
+}
+
+/* What C calls is generated: it calls the function that was written, or holds its code. */
+static Span export_span(const MirProgram *program, const MirFunction *entry)
+{
+    Span span = entry->span;
+    EACH_VALUE (value, entry) {
+        const Inst *inst = mir_inst(entry, value);
+        const Span own = inst->op == OP_CALL ? mir_function(program, inst->callee)->span : inst->span;
+        span = span.file ? span : own;
+    }
+    return span;
 }
 
 static Assumptions collect_assumptions(Arena *arena, const MirProgram *program)
@@ -48,8 +72,8 @@ static Assumptions collect_assumptions(Arena *arena, const MirProgram *program)
         LIST_PUSH(arena, &found, (Assumed){"unsafe", span_excerpt(arena, *span), *span});
     EACH_FUNCTION (id, program) {
         const MirFunction *function = mir_function(program, id);
-        if (function->symbol && function->span.file)
-            LIST_PUSH(arena, &found, (Assumed){"export", function->symbol, function->span});
+        if (function->symbol)
+            LIST_PUSH(arena, &found, (Assumed){"export", function->symbol, export_span(program, function)});
         EACH_VALUE (value, function) {
             const Inst *inst = mir_inst(function, value);
             if ((inst->op != OP_FOREIGN && inst->op != OP_FOREIGN_INDIRECT) || !inst->span.file)
@@ -69,10 +93,8 @@ static void write_assumptions(Text *out, Arena *scratch, const MirProgram *progr
     LIST_EACH (assumed, &found) {
         if (assumed > found.items && compare_assumed(assumed - 1, assumed) == 0)
             continue;
-        const Position at = span_position(assumed->span);
         text_printf(out, "# assumes\t%s\t", assumed->kind);
-        record_write_cell(out, assumed->span.file->name);
-        text_printf(out, "\t%u\t%u\t", at.line, at.column);
+        write_position(out, assumed->span);
         record_write_cell(out, assumed->what);
         text_add(out, "\n");
     }
@@ -126,10 +148,8 @@ static void write_candidate(Text *out, Map *ordinals, const MirProgram *program,
 {
     const MirFunction *function = mir_function(program, record->function);
     const Inst *inst = mir_inst(function, record->value);
-    const Position at = inst->span.file ? span_position(inst->span) : (Position){0};
     text_printf(out, "# candidate\t%s\t", record_site_id(ordinals, program, record));
-    record_write_cell(out, inst->span.file ? inst->span.file->name : "-");
-    text_printf(out, "\t%u\t%u\t", at.line, at.column);
+    write_position(out, inst->span);
     record_write_cell(out, function->name);
     text_printf(out, "\t%s\t%u\t", site_kind_infos[inst->site->kind].text, depth);
     record_write_cell(out, inst->site->origin ? inst->site->origin : function->name);

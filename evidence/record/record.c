@@ -64,8 +64,10 @@ const char *record_site_id(Map *ordinals, const MirProgram *program, const Recor
     const Site *site = site_of(program, record);
     Text key = {.arena = ordinals->arena};
     add_generic_name(&key, site && site->origin ? site->origin : function->name);
+    /* A loop's excerpt runs on into its body, and an edit there does not make it another loop. */
+    const char *expression = site ? site->expression : step_text(record->witness->kind);
     text_printf(&key, "\t%s\t%s", site ? site_kind_infos[site->kind].text : LEMMA_KIND,
-                site ? site->expression : step_text(record->witness->kind));
+                site && site->kind == SITE_LOOP ? "" : expression);
     char stem[SHA256_DIGEST_STRING_LENGTH];
     SHA256Data((const uint8_t *)key.bytes, key.size, stem);
     uint32_t *places = counter(ordinals, &key);
