@@ -361,6 +361,16 @@ Test(cli, the_allocation_report_names_what_the_library_holds)
     sandbox_close(&box);
 }
 
+Test(cli, an_element_of_a_stable_vector_reports_its_index_check_alone)
+{
+    Sandbox box = sandbox_open();
+    sandbox_write(&box, "a.nova",
+                  "fn main() -> i32 => StableVector<i32>.create()[Process.argumentCount()];\n");
+    EXPECT_CONTAINS(explain(&box, "--explain-bounds-checks", "--no-oce"), "a.nova:1:48: kept\n");
+    EXPECT_TEXT(explain(&box, "--explain-overflow-checks", "--no-bce"), "");
+    sandbox_close(&box);
+}
+
 Test(cli, the_installed_compiler_works_from_any_folder)
 {
     Sandbox box = open_with_program();

@@ -56,7 +56,8 @@ static void inline_call(Lowering *l, const Instance *callee, const Operand *argu
     l->origin = outer_origin;
 }
 
-/* The body takes the position of its call. That of an index method is inside the brackets. */
+/* The body takes the position of its call, but for the sites of what it calls in turn. That of an index
+ * method is inside the brackets. */
 static void inline_at_caller(Lowering *l, const Instance *callee, const Operand *arguments,
                              Outcomes *outcomes)
 {
@@ -68,6 +69,8 @@ static void inline_at_caller(Lowering *l, const Instance *callee, const Operand 
     inline_call(l, callee, arguments, outcomes);
     for (ValueId value = first; value.n < builder->function->insts.count; value.n++) {
         Inst *inst = mir_edit(builder, value);
+        if (inst->site && inst->site->origin != callee->name)
+            continue;
         inst->span = position;
         if (inst->site) {
             Site *site = ARENA_COPY(l->program->arena, Site, inst->site, 1);

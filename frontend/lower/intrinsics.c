@@ -318,6 +318,10 @@ void expand_intrinsic(const Expansion *e)
     case INTRINSIC_BOX_INTO_RAW: give_op(e, OP_EXPOSE); break;
     case INTRINSIC_SLICE_FROM_RAW:
     case INTRINSIC_SLICE_MUT_FROM_RAW: expand_slice_from_raw(e); break;
+    case INTRINSIC_CHECK_INDEX:
+        emit_index_check(e, e->arguments, e->arguments[1].value, "length");
+        give(e, (ValueId){0});
+        break;
     case INTRINSIC_DATA_POINTER: expand_data_pointer(e); break;
 
     case INTRINSIC_ATOMIC_LOAD: give_op(e, OP_ATOMIC_LOAD); break;

@@ -146,6 +146,7 @@ typedef enum {
     X(RAW_WRITE, LIBRARY, "rawWrite<T>(p: *mut T, value: T)") /* moves it in, and destroys nothing */ \
     X(RAW_DROP,  LIBRARY, "rawDrop<T>(p: *mut T)") \
     X(FORGET,    LIBRARY, "forget<T>(value: T)") \
+    X(CHECK_INDEX, LIBRARY, "checkIndex(index: usize, length: usize)") \
     \
     /* A is a built-in allocator. The first two are one attempt each, and give null if it fails. */ \
     X(RAW_ALLOCATE, LIBRARY, "rawAllocate<A>(size: usize, align: usize) -> *mut u8") \

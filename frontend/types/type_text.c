@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { MAX_TEXT_BYTES = 300 };
 
@@ -24,8 +25,12 @@ static void write_list(Text *text, const char *open, TypeList types, const char 
 
 static void write_named(Text *text, const char *name, const Type *type)
 {
+    TypeList arguments = type->arguments;
+    const Nominal *last = type->nominal && arguments.count ? LIST_LAST(&arguments)->nominal : NULL;
+    if (last && LIST_LAST(&type->nominal->parameters)->is_allocator && strcmp(last->name, "SystemHeap") == 0)
+        arguments.count--;
     text_add(text, name);
-    write_list(text, "<", type->arguments, ">");
+    write_list(text, "<", arguments, ">");
 }
 
 static void write_container(Text *text, const char *open, const Type *type)
