@@ -29,9 +29,13 @@ static const Forgery forgeries[] = {
             "    if (n * n <= 4 && i + 1 <= n) { Console.write(table[i * n + i]); }\n}\n",
      "<= 4 &&", "<= 9 &&", "(product", "PROOF"},
     {"join",
+     OPAQUE "fn main() {\n" TABLE "    let at = opaque(0);\n"
+            "    if (at < 2 || at == 3) { Console.write(table[at]); }\n}\n",
+     "== 3", "== 4", "(join", "PROOF"},
+    {"bound at a join",
      OPAQUE "fn main() {\n" TABLE "    let at: usize = if (opaque(0) > 0) 1 else 3;\n"
             "    Console.write(table[at]);\n}\n",
-     "else 3", "else 4", "(join", "PROOF"},
+     "else 3", "else 4", "(invariant", "PROOF"},
     {"entry",
      "fn show(at: usize) {\n" TABLE "    for (i in 0..2) { Console.write(table[at]); }\n}\n"
      "fn main() { show(1); show(3); }\n",

@@ -8,7 +8,8 @@
 #include "evidence/check/checker.h"
 #include "evidence/record/elements.h"
 
-/* An invariant names its header's phis and trip count, and what is fixed before the loop starts. */
+/* An invariant names its header's phis and trip count, and what is fixed before the loop starts. Any other
+ * join is a loop that makes no trips. */
 static bool is_fixed_in_loop(const Graph *graph, BlockId header, Atom atom)
 {
     const MirFunction *function = graph->function;
@@ -67,8 +68,9 @@ bool check_lemma_statement(Checker *checker, FunctionId function, const Step *le
         return checker_refuse(checker, REFUSE_WITNESS, "'%s' is no lemma", step_text(lemma->kind));
     if (lemma->kind == STEP_INVARIANT &&
         (!lemma->block.n || lemma->block.n >= graph->function->blocks.count ||
-         !graph_is_header(graph, lemma->block)))
-        return checker_refuse(checker, REFUSE_LEMMA, "b%u is no loop's header", lemma->block.n);
+         mir_block(graph->function, lemma->block)->predecessors.count < 2))
+        return checker_refuse(checker, REFUSE_LEMMA, "b%u is no loop's header, or other join",
+                              lemma->block.n);
     if (lemma->kind == STEP_ENTRY && (graph->function->has_unknown_callers || function.n == program->main.n))
         return checker_refuse(checker, REFUSE_LEMMA, "not every caller of %s is known",
                               graph->function->name);

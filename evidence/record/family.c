@@ -5,7 +5,7 @@
  * starts with the read's operand, and any instruction that touches a member makes members of all the carriers
  * that it touches. So a pointer that can reach the same memory as a member is a member, and every write
  * through one is listed. The exception is a shared parameter, which joins only from the callee's side, since
- * nothing writes through it.
+ * nothing writes through it; unless the program has raw pointers, one of which might be made from it.
  *
  * An instruction that is not known here ends the attempt. Raw pointers, foreign code and indirect calls
  * therefore never touch a member; but they could reach a struct's field unseen, so a field joins only in a
@@ -21,7 +21,8 @@ struct FamilyIndex {
     const CallGraph *calls;
     const Graph **graphs;
     Members *struct_uses; /* by the type's number: each instruction that builds it or selects a field */
-    bool hides_fields;
+    bool has_unsafe_code; /* raw pointers or foreign calls */
+    bool takes_structs;   /* from unknown callers; set with `struct_uses` */
 };
 
 typedef struct {
@@ -38,7 +39,10 @@ typedef struct {
 FamilyIndex *family_index_create(Arena *arena, const MirProgram *program, const CallGraph *calls,
                                  const Graph **graphs)
 {
-    const FamilyIndex index = {.arena = arena, .program = program, .calls = calls, .graphs = graphs};
+    FamilyIndex index = {.arena = arena, .program = program, .calls = calls, .graphs = graphs};
+    EACH_FUNCTION (id, program)
+        index.has_unsafe_code |=
+            (calls->nodes[id.n].guards & (GUARD_BIT(GUARD_UNKNOWN) | GUARD_BIT(GUARD_UNSAFE_POINTER))) != 0;
     return ARENA_COPY(arena, FamilyIndex, &index, 1);
 }
 
@@ -57,10 +61,9 @@ static void index_structs(FamilyIndex *index)
     index->struct_uses = ARENA_ARRAY(index->arena, Members, index->program->types->count);
     EACH_FUNCTION (id, index->program) {
         const MirFunction *function = mir_function(index->program, id);
-        index->hides_fields |= (index->calls->nodes[id.n].guards &
-                                (GUARD_BIT(GUARD_UNKNOWN) | GUARD_BIT(GUARD_UNSAFE_POINTER))) != 0;
+
         LIST_EACH (param, &function->params)
-            index->hides_fields |= function->has_unknown_callers && param->type->kind == MIR_STRUCT;
+            index->takes_structs |= function->has_unknown_callers && param->type->kind == MIR_STRUCT;
         EACH_VALUE (value, function) {
             const MirType *record = record_of(function, mir_inst(function, value));
             if (record && record->kind == MIR_STRUCT)
@@ -123,7 +126,8 @@ static void join_field(Closure *c, const MirType *record, uint32_t field)
 {
     if (!c->index->struct_uses)
         index_structs(c->index);
-    c->is_lost |= c->index->hides_fields || c->index->struct_uses[record->number].count > FAMILY_MAX_MEMBERS;
+    c->is_lost |= c->index->has_unsafe_code || c->index->takes_structs ||
+                  c->index->struct_uses[record->number].count > FAMILY_MAX_MEMBERS;
     c->family.is_local = false;
     if (c->is_lost || !is_first_time(&c->fields, record->number, field))
         return;
@@ -190,7 +194,8 @@ static void visit_call(Closure *c, Member at, ValueId member)
     if (member.n == at.value.n)
         join_result(c, call->callee);
     for (uint32_t i = 0; i < callee->params.count; i++)
-        if (call->operands.items[i].n == member.n && callee->params.items[i].access != ACCESS_SHARED)
+        if (call->operands.items[i].n == member.n &&
+            (callee->params.items[i].access != ACCESS_SHARED || c->index->has_unsafe_code))
             join_parameter(c, call->callee, i);
 }
 

@@ -17,6 +17,9 @@ const char *reason_lemma(const Renderer *r, const MirFunction *owner, const Step
     if (lemma->kind == STEP_EXIT_WITH)
         return arena_printf(r->arena, "%s whenever %s returns %s(result)", statement, owner->name,
                             owner->result->variants.items[lemma->variant].name);
+    if (lemma->kind == STEP_INVARIANT &&
+        LIST_LAST(&mir_block(owner, lemma->block)->predecessors).n < lemma->block.n)
+        return arena_printf(r->arena, "%s on every path", statement);
     if (lemma->kind == STEP_INVARIANT)
         return arena_printf(r->arena, "%s throughout the loop%s", statement,
                             reason_at(r, loop_span(owner, lemma->block)));

@@ -131,7 +131,7 @@ typedef struct {
     const LoopChecks *checks;
     BlockId header;
     const Values *totals;
-    Steps proofs; /* the witnesses, and the loop's invariants that they rest on */
+    Steps proofs; /* the witnesses, and the invariants in the loop that they rest on */
 } Citations;
 
 static bool cites_total(Citations *c, const Step *step)
@@ -141,7 +141,7 @@ static bool cites_total(Citations *c, const Step *step)
     const Step *lemma = step->kind == STEP_LEMMA ? c->checks->lemma(c->checks->context, step->index) : NULL;
     LIST_EACH (proof, &c->proofs)
         lemma = lemma == *proof ? NULL : lemma;
-    if (lemma && lemma->kind == STEP_INVARIANT && lemma->block.n == c->header.n)
+    if (lemma && lemma->kind == STEP_INVARIANT && lemma->block.n >= c->header.n)
         LIST_PUSH(c->arena, &c->proofs, (Step *)lemma);
     LIST_EACH (part, &step->parts)
         if (cites_total(c, *part))

@@ -29,6 +29,7 @@ Prover *prover_create(Arena *arena, const MirProgram *program, const Rules *rule
     }
     LIST_EACH (id, &calls->callees_first) {
         bound_elements(prover, *id);
+        bound_joins(prover, *id);
         loops_find_rates(prover, *id);
         relate_outputs_to_inputs(prover, *id);
     }

@@ -123,7 +123,8 @@ void lemmas_collect(Prover *prover, const Steps *witnesses, Steps *lemmas);
 /* loops.c: the most that the form can be at the point, if that is found. It is a guess, with no proof. */
 bool upper_bound_at(Prover *prover, FunctionId function, ValueId point, Poly e, Wide *bound);
 
-/* guess_element.c, loops.c and guess_exit.c: the lemmas that are tried before any goal. */
+/* guess_element.c, joins.c, loops.c and guess_exit.c: the lemmas that are tried before any goal. */
+void bound_joins(Prover *prover, FunctionId id);
 void bound_elements(Prover *prover, FunctionId function);
 void relate_outputs_to_inputs(Prover *prover, FunctionId id);
 void loops_find_rates(Prover *prover, FunctionId id);

@@ -13,9 +13,13 @@ static const Fact *solve(const Gathered *gathered)
     system_eliminate(&system, NULL, NULL);
     if (system.contradiction)
         return system.contradiction;
+    /* Products can swamp the system, and must leave steps for the cases. */
+    const int64_t held_back = *system.budget > 0 ? *system.budget / 4 * 3 : 0;
     system = system_copy(&gathered->system);
+    *system.budget -= held_back;
     if (add_products(&system))
         system_eliminate(&system, NULL, NULL);
+    *system.budget += held_back;
     return system.contradiction;
 }
 
