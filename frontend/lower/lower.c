@@ -106,8 +106,7 @@ static const MirProgram *lower_all(Arena *arena, const Sources *sources, const C
 
     mir_drop_unreachable_functions(l.program);
     add_reference_sites(l.program);
-    EACH_FUNCTION (id, l.program)
-        add_shape_sites(l.program, l.program->functions.items[id.n]);
+    add_shape_sites(l.program);
     add_construction_sites(l.program);
     mir_verify(l.program, "lowering");
     return l.program;

@@ -269,7 +269,3 @@ void lower_destructor(Lowering *l, const Instance *instance);
 /* body.c */
 
 void lower_body(Lowering *l, const Instance *instance);
-
-/* sites_shape.c */
-
-void add_shape_sites(MirProgram *program, MirFunction *function);

@@ -4,6 +4,7 @@
 #include "mir/build.h"
 
 void add_construction_sites(MirProgram *program);
+void add_shape_sites(MirProgram *program);
 void add_strictness_sites(MirProgram *program);
 
 /* Emits a mark about the operand, which may be none. */

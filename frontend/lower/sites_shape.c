@@ -1,5 +1,5 @@
 /* Marks where the shape pass may act: each wide division, and each loop. */
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/sites.h"
 
 /* A power of two divides by a shift, which is as fast at any width. */
 static bool is_wide_division(const MirFunction *function, const Inst *inst)
@@ -18,31 +18,27 @@ static bool has_back_edge(const MirFunction *function, BlockId block)
     return false;
 }
 
-static Inst mark_for(Arena *arena, SiteKind kind, const Inst *inst)
+static void mark_shape(MirBuilder *builder, ValueId value, void *state)
 {
-    Site *site = ARENA_NEW(arena, Site);
-    *site = inst->site ? *inst->site : (Site){.expression = span_excerpt(arena, inst->span)};
-    site->kind = kind;
-    return (Inst){.op = OP_MARK, .site = site, .span = inst->span};
+    (void)state;
+    const MirFunction *function = builder->function;
+    if (!value.n || op_infos[mir_inst(function, value)->op].class == OP_IS_END)
+        return;
+    const Inst inst = *mir_inst(function, value);
+    const Inst next = *mir_inst(function, (ValueId){value.n + 1});
+    if (is_wide_division(function, &inst)) {
+        Site site = *inst.site;
+        site.kind = SITE_WIDTH;
+        emit_site_mark(builder, site, inst.span, value);
+    }
+    if (next.op == OP_BRANCH && next.span.file && has_back_edge(function, next.block)) {
+        const Site site = {.kind = SITE_LOOP, .expression = span_excerpt(builder->program->arena, next.span)};
+        emit_site_mark(builder, site, next.span, (ValueId){0});
+    }
 }
 
-void add_shape_sites(MirProgram *program, MirFunction *function)
+void add_shape_sites(MirProgram *program)
 {
-    MirBuilder builder = {.program = program, .function = function};
-    const uint32_t count = function->insts.count;
-    EACH_BLOCK (block, function) {
-        const Values insts = mir_block(function, block)->insts;
-        builder.block = block;
-        mir_edit_block(&builder, block)->insts = (Values){0};
-        LIST_EACH (value, &insts) {
-            const Inst inst = *mir_inst(function, *value);
-            if (inst.op == OP_BRANCH && inst.span.file && has_back_edge(function, block))
-                mir_emit(&builder, mark_for(program->arena, SITE_LOOP, &inst), NULL, 0);
-            mir_place(&builder, *value);
-            if (is_wide_division(function, &inst))
-                MIR_EMIT(&builder, mark_for(program->arena, SITE_WIDTH, &inst), *value);
-        }
-    }
-    if (function->insts.count > count)
-        mir_compact(program, function);
+    EACH_FUNCTION (id, program)
+        add_site_marks(program, program->functions.items[id.n], mark_shape, NULL);
 }
