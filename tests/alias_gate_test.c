@@ -124,3 +124,39 @@ Test(alias_gate, promises_reach_the_c)
     cr_assert_null(strstr(sandbox_read(&box, "off/main.c"), "restrict"));
     sandbox_close(&box);
 }
+
+/* What gcc says of the loops of a program, when it cannot look from one function into another. */
+static const char *vectoriser_report(Sandbox *box, const char *option)
+{
+    EXPECT_STATUS(
+        NOVA(box, "build", "a.nova", "--emit", "c", "-o", "c", "--no-shape", "--no-strictness", option), 0);
+    return EXPECT_STATUS(RUN(box, "gcc", "-O3", "-fno-strict-aliasing", "-fno-inline", "-fno-ipa-cp",
+                             "-fno-ipa-sra", "-fopt-info-vec-optimized", "-c", "c/main.c"),
+                         0)
+        .err;
+}
+
+Test(alias_gate, loops_are_vectorised_with_no_test_for_overlap)
+{
+    static const char *const programs[] = {
+        "fn mix(a: SliceMut<u8>, b: Slice<u8>) { for (i in 0..a.length.min(b.length)) { a[i] = a[i] ^ b[i]; "
+        "} }\n"
+        "fn main() { var a = [1u8; 99]; let b = [2u8; 99]; mix(mut a[..], b[..]); Console.write(a[7]); }\n",
+        "struct Key { parts: [u8; 4]; }\n"
+        "fn mix(v: borrow mut Vector<u8>, key: borrow Key) {\n"
+        "    for (i in 0..v.length) { v[i] = v[i] ^ key.parts[2]; }\n"
+        "}\n"
+        "fn main() {\n"
+        "    var v = Vector<u8>.create(); v.push(1)!; let key = Key { parts: [3u8; 4] };\n"
+        "    mix(mut v, borrow key); Console.write(v[0]);\n"
+        "}\n"};
+    Sandbox box = sandbox_open();
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
+        sandbox_write(&box, "a.nova", programs[i]);
+        const char *report = vectoriser_report(&box, "--no-growth");
+        EXPECT_CONTAINS(report, "loop vectorized");
+        cr_assert_null(strstr(report, "possible aliasing"), "%s", report);
+        EXPECT_CONTAINS(vectoriser_report(&box, "--no-alias"), "possible aliasing");
+    }
+    sandbox_close(&box);
+}
