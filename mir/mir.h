@@ -164,6 +164,13 @@ static inline const Inst *mir_operand(const MirFunction *function, const Inst *i
     return mir_inst(function, inst->operands.items[index]);
 }
 
+/* Whether the two pointers are one value, or the same path of fields from one value. */
+static inline bool mir_is_same_place(const MirFunction *function, const Inst *a, const Inst *b)
+{
+    return a == b || (a->op == OP_FIELD && b->op == OP_FIELD && a->field == b->field &&
+                      mir_is_same_place(function, mir_operand(function, a, 0), mir_operand(function, b, 0)));
+}
+
 /* The instruction that ends the block. */
 static inline ValueId mir_block_end(const MirFunction *function, BlockId id)
 {

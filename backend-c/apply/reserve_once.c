@@ -107,12 +107,6 @@ static ValueId emit_lacks_room(const LoopCopy *loop, Push *first)
                   MIR_OP(builder, OP_LT, types->boolean, room, needed));
 }
 
-static bool is_same_place(const MirFunction *function, const Inst *a, const Inst *b)
-{
-    return a == b || (a->op == OP_FIELD && b->op == OP_FIELD && a->field == b->field &&
-                      is_same_place(function, mir_operand(function, a, 0), mir_operand(function, b, 0)));
-}
-
 /* With no growth, the data and the capacity are what they were on the way in. */
 static void fix_fields(const LoopCopy *loop, const Push *first)
 {
@@ -122,8 +116,8 @@ static void fix_fields(const LoopCopy *loop, const Push *first)
             const Inst *inst = mir_inst(function, *value);
             const Inst *address = inst->op == OP_LOAD ? mir_operand(function, inst, 0) : inst;
             if (inst->op == OP_LOAD && address->op == OP_FIELD && address->field != MIR_LENGTH &&
-                is_same_place(function, mir_operand(function, address, 0),
-                              mir_operand(function, mir_inst(function, first->reserve), 0)))
+                mir_is_same_place(function, mir_operand(function, address, 0),
+                                  mir_operand(function, mir_inst(function, first->reserve), 0)))
                 mir_forward(loop->builder, loop_copy_of(loop, *value), first->fields[address->field]);
         }
 }

@@ -43,12 +43,6 @@ static const Inst *root_of(const Survey *s, const Inst *address)
     return address;
 }
 
-static bool is_same_place(const Survey *s, const Inst *a, const Inst *b)
-{
-    return a == b || (a->op == OP_FIELD && b->op == OP_FIELD && a->field == b->field &&
-                      is_same_place(s, mir_operand(s->function, a, 0), mir_operand(s->function, b, 0)));
-}
-
 /* Whether the address of some vector may be that of ours. Two parameters may have been made from raw
  * pointers.
  */
@@ -59,7 +53,7 @@ static bool may_be_ours(const Survey *s, const Inst *address)
     if (!mir_types_agree(address->type->element->element, s->vector->type->element->element))
         return false;
     if (root == our_root)
-        return is_same_place(s, address, s->vector);
+        return mir_is_same_place(s->function, address, s->vector);
     return !(root->op == OP_SLOT && (our_root->op == OP_SLOT || our_root->op == OP_PARAM)) &&
            !(root->op == OP_PARAM && our_root->op == OP_SLOT);
 }
@@ -154,7 +148,7 @@ static bool is_harmless(const Survey *s, ValueId value)
 {
     const GuardSet allowed = GUARD_BIT(GUARD_EFFECT) | GUARD_BIT(GUARD_TRAP);
     const Inst *inst = mir_inst(s->function, value);
-    const Inst *address = inst->operands.count ? mir_operand(s->function, inst, 0) : NULL;
+    const Inst *address = inst->operands.count ? mir_operand(s->function, inst, 0) : inst;
     if (call_graph_guards(s->calls, inst) & ~allowed)
         return false;
 
@@ -169,7 +163,7 @@ static bool is_harmless(const Survey *s, ValueId value)
     case OP_STORE_TAG:
     case OP_COPY:
     case OP_FILL: return is_plain_memory(s, address) && !may_be_our_field(s, address, MIR_DATA);
-    case OP_RESERVE: return is_same_place(s, address, s->vector) || !may_be_ours(s, address);
+    case OP_RESERVE: return mir_is_same_place(s->function, address, s->vector) || !may_be_ours(s, address);
     case OP_CALL: return is_blind_call(s, inst);
     case OP_BRANCH: return stays_in_loop(s, inst);
     case OP_JUMP:
@@ -192,7 +186,8 @@ static void find_pushes(Survey *s, const Values *insts)
     Values *pushes = &s->found.pushes;
     LIST_EACH (value, insts) {
         const Inst *inst = mir_inst(s->function, *value);
-        if (inst->op != OP_RESERVE || !is_same_place(s, mir_operand(s->function, inst, 0), s->vector))
+        if (inst->op != OP_RESERVE ||
+            !mir_is_same_place(s->function, mir_operand(s->function, inst, 0), s->vector))
             continue;
         LIST_PUSH(s->arena, pushes, *value);
         for (ValueId *at = &LIST_LAST(pushes); at != pushes->items && at[-1].n > value->n; at--) {
@@ -291,7 +286,7 @@ CountedPushes pushes_of(Arena *arena, const CallGraph *calls, const Graph *graph
     if (!test || is_inside(&s, root_of(&s, s.vector)))
         return (CountedPushes){0};
     find_pushes(&s, &insts);
-    if (s.found.pushes.count > LOOP_MAX_PUSHES ||
+    if (!s.found.pushes.count || s.found.pushes.count > LOOP_MAX_PUSHES ||
         !is_header_phi(&s, mir_operand(function, mir_inst(function, s.found.pushes.items[0]), 1)))
         return (CountedPushes){0};
     LIST_EACH (push, &s.found.pushes)
