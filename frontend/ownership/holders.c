@@ -113,7 +113,7 @@ static void add_write(Spread *s, const FlowPlace *target, Holdings value, Span s
 {
     const Holdings root = holdings_at(target->root->place);
     const FlowPlace *step = target;
-    while (step->depth > indirect_depth(target))
+    while (step->base && !flow_step_is_indirect(step))
         step = step->base;
     if (step->base)
         store_through(s, value, root, !is_root_or_payload(step->base), span);
