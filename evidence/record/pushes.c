@@ -12,6 +12,9 @@
 /* A type with more parts than this is taken to hold the vector. */
 enum { MAX_TYPE_PARTS = 256 };
 
+/* Room for so few is refused only when the heap is used up, and never for the size of the request. */
+enum { MAX_MODEST_RESERVE = 4096 };
+
 typedef struct {
     Arena *arena;
     const CallGraph *calls;
@@ -119,11 +122,20 @@ static bool only_panics(const Survey *s, BlockId block)
     return true;
 }
 
+/* Our own pushes cannot fail once room has been made ahead. */
+static bool fails_only_with_heap(const Survey *s, const Inst *test)
+{
+    if (test->op != OP_RESERVE || test->is_failing || !is_inside(s, test))
+        return false;
+    const Inst *size = mir_operand(s->function, test, 2);
+    return (size->op == OP_CONST && size->integer <= MAX_MODEST_RESERVE) ||
+           mir_is_same_place(s->function, mir_operand(s->function, test, 0), s->vector);
+}
+
 static bool stays_in_loop(const Survey *s, const Inst *branch)
 {
     const Inst *test = mir_operand(s->function, branch, 0);
-    const bool may_leave_if_false = branch->block.n == s->found.header.n ||
-                                    (test->op == OP_RESERVE && !test->is_failing && is_inside(s, test));
+    const bool may_leave_if_false = branch->block.n == s->found.header.n || fails_only_with_heap(s, test);
     for (uint32_t i = 0; i < 2; i++) {
         const BlockId next = mir_block(s->function, branch->block)->successors.items[i];
         if (s->graph->blocks[next.n].loop.n != s->found.header.n && !(i && may_leave_if_false) &&
