@@ -12,7 +12,7 @@ typedef struct {
     const char *name; /* never absolute: for evidence and reports */
     const char *text; /* the file's bytes, then a zero */
     uint32_t size;
-    uint32_t start; /* of the program text: after the byte order mark, if there is one */
+    uint32_t start;  /* of the program text: after the byte order mark, if there is one */
     bool is_library; /* embedded in the compiler, and left out of the explain reports */
     LIST(uint32_t) line_starts;
     uint32_t *units_before; /* UTF-16 units before each block of bytes, so that long lines cost no more */

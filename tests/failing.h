@@ -7,7 +7,8 @@
 unsigned long allocation_count(const Outcome *outcome, const char *label);
 
 /* The program may then do anything but leak, crash, hang or offend a sanitizer. `name` is for messages. */
-void fail_allocations(Sandbox *box, const char *folder, const char *name, const char *const *words, unsigned long attempts);
+void fail_allocations(Sandbox *box, const char *folder, const char *name, const char *const *words,
+                      unsigned long attempts);
 
 /* The same, after a run that counts the attempts. There must be some. */
 void fail_each_allocation(Sandbox *box, const char *folder, const char *name, const char *const *words);

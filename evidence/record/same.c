@@ -42,8 +42,7 @@ static bool is_undisturbed(const Comparison *c, ValueId earlier, ValueId later)
         const Block *block = mir_block(function, mir_inst(function, ends.items[i])->block);
         ValueId value = ends.items[i];
         for (; value.n >= block->insts.items[0].n && value.n != earlier.n; value.n--)
-            if (++steps > MAX_BETWEEN ||
-                may_write(mir_inst(function, value)))
+            if (++steps > MAX_BETWEEN || may_write(mir_inst(function, value)))
                 return false;
         if (value.n >= block->insts.items[0].n)
             continue;
