@@ -4,7 +4,7 @@
 #include "base/embed.h"
 #include "frontend/syntax/lexer.h"
 #include "frontend/syntax/parse.h"
-#include "runtime/library/files.h"
+#include "frontend/types/library_files.h"
 
 #include <string.h>
 
