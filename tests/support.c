@@ -95,6 +95,13 @@ Strings split(Arena *arena, const char *text, char separator)
     return parts;
 }
 
+const char *replace_first(Arena *arena, const char *text, const char *part, const char *replacement)
+{
+    const char *at = strstr(text, part);
+    cr_assert(at, "'%s' is not in: %.2000s", part, text);
+    return arena_printf(arena, "%.*s%s%s", (int)(at - text), text, replacement, at + strlen(part));
+}
+
 const char *nova_path(Arena *arena)
 {
     const char *given = getenv("NOVA");

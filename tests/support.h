@@ -52,6 +52,9 @@ bool starts_with(const char *text, const char *prefix);
 /* The parts between separators. One at the very end starts no further part. */
 Strings split(Arena *arena, const char *text, char separator);
 
+/* Fails the test if the text lacks the part. */
+const char *replace_first(Arena *arena, const char *text, const char *part, const char *replacement);
+
 /* The absolute path of the compiler under test: $NOVA, or else build/nova. */
 const char *nova_path(Arena *arena);
 
