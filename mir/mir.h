@@ -188,3 +188,14 @@ static inline bool mir_is_constructor(const Inst *inst)
 {
     return inst->op == OP_AGGREGATE || inst->op == OP_REPEAT || inst->op == OP_VARIANT;
 }
+
+/* If the aggregate's operand is that same field of another value of its type: that value. Otherwise none. */
+static inline ValueId mir_field_origin(const MirFunction *function, const Inst *aggregate, uint32_t field)
+{
+    const Inst *part = mir_operand(function, aggregate, field);
+    if (part->op == OP_OUTPUT)
+        part = mir_operand(function, part, 0);
+    const bool is_copied = aggregate->op == OP_AGGREGATE && part->op == OP_EXTRACT && part->field == field &&
+                           mir_operand(function, part, 0)->type == aggregate->type;
+    return is_copied ? part->operands.items[0] : (ValueId){0};
+}

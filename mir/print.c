@@ -11,7 +11,8 @@ static void print_fields(Text *out, const MirFields *fields)
 static void print_type(Text *out, const MirType *type)
 {
     if (type->kind == MIR_STRUCT) {
-        text_printf(out, "%sstruct %s ", type->is_interior ? "interior " : "", type->name);
+        text_printf(out, "%s%sstruct %s ", type->is_interior ? "interior " : "",
+                    type->origin == ORIGIN_FOR_C ? "repr-c " : "", type->name);
         if (type->c_type)
             text_printf(out, "= \"%s\" ", type->c_type);
         text_printf(out, "align %u { ", (unsigned)type->align);

@@ -28,6 +28,9 @@ typedef enum {
 /* The fields of slices and vectors. */
 enum { MIR_DATA, MIR_LENGTH, MIR_CAPACITY };
 
+/* Where a struct comes from. */
+typedef enum { ORIGIN_GENERATED, ORIGIN_DECLARED, ORIGIN_FOR_C, ORIGIN_CLOSURE } StructOrigin;
+
 typedef struct MirType MirType;
 
 typedef struct {
@@ -64,6 +67,7 @@ struct MirType {
     const MirType *tag; /* an enum's: an unsigned integer that counts variants from 0 */
     bool null_niche;    /* the enum is stored as variant 1's only field, which is null for variant 0 */
 
+    StructOrigin origin;
     bool is_cell;     /* all of it may change behind a shared reference */
     bool is_interior; /* it is a cell, or holds one by value */
 

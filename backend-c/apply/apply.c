@@ -44,6 +44,7 @@ AppliedPlan plan_apply(Arena *arena, const Plan *plan)
     EACH_FUNCTION (id, program)
         mir_compact(program, program->functions.items[id.n]);
     mir_drop_unreachable_functions(program);
+    apply_absent_fields(&application);
     arena_destroy(application.arena);
     mir_verify(program, "applying the plan");
     return (AppliedPlan){program};

@@ -64,17 +64,15 @@ static void write_values(Construction *c)
     }
 }
 
-/* The call moves to a new instruction. The old one stands for the result until its uses are rewritten. */
 static void pass_destination(Residence *residence, ValueId call, bool has_destination)
 {
     Editor *editor = &residence->editor;
     Inst inst = *mir_inst(editor->builder.function, call);
-    if (!residence_of(residence, call).n)
-        residence_set(residence, call, add_slot(editor, inst.type, inst.name));
-    const ValueId home = residence_of(residence, call);
+    const ValueId chosen = residence_of(residence, call);
+    const ValueId home = chosen.n ? chosen : add_slot(editor, inst.type, inst.name);
+    residence_take_over(residence, call, home);
 
     MirBuilder *builder = editor_before(editor, call);
-    *mir_edit(builder, call) = (Inst){.op = OP_CONST, .block = inst.block, .type = inst.type};
     if (has_destination) {
         LIST_PUSH(builder->program->arena, &inst.operands, home);
         inst.type = NULL;

@@ -43,5 +43,8 @@ void apply_shape(Application *application);
 /* After all of those. It compacts the functions that it edits. */
 void apply_loop_copies(Application *application);
 
+/* Last of all, when every function is compact. */
+void apply_absent_fields(Application *application);
+
 /* Ghosts and marks are there for the passes, which are over. */
 void strip_ghosts(Editor *editor);

@@ -18,6 +18,13 @@ void residence_set(Residence *residence, ValueId value, ValueId home)
     map_put(&residence->homes, &value, sizeof value, ARENA_COPY(residence->homes.arena, ValueId, &home, 1));
 }
 
+void residence_take_over(Residence *residence, ValueId value, ValueId home)
+{
+    Inst *inst = mir_edit(&residence->editor.builder, value);
+    *inst = (Inst){.op = OP_CONST, .block = inst->block, .type = inst->type, .span = inst->span};
+    residence_set(residence, value, home);
+}
+
 ValueId residence_of(const Residence *residence, ValueId value)
 {
     const ValueId *home = map_get(&residence->homes, &value, sizeof value);
@@ -105,7 +112,7 @@ void residence_close(Residence *residence)
     editor_flush(&residence->editor);
 }
 
-static MirBuilder *at_start(Editor *editor)
+MirBuilder *editor_at_start(Editor *editor)
 {
     return editor_before(editor, mir_block(editor->builder.function, ENTRY_BLOCK)->insts.items[0]);
 }
@@ -116,12 +123,12 @@ ValueId add_last_parameter(Editor *editor, MirParam param)
     const Inst inst = {
         .op = OP_PARAM, .type = param.type, .name = param.name, .index = function->params.count};
     LIST_PUSH(editor->builder.program->arena, &function->params, param);
-    return mir_emit(at_start(editor), inst, NULL, 0);
+    return mir_emit(editor_at_start(editor), inst, NULL, 0);
 }
 
 ValueId add_slot(Editor *editor, const MirType *type, const char *name)
 {
     const Inst slot = {
         .op = OP_SLOT, .type = mir_pointer_type(editor->builder.program->types, type), .name = name};
-    return mir_emit(at_start(editor), slot, NULL, 0);
+    return mir_emit(editor_at_start(editor), slot, NULL, 0);
 }

@@ -13,6 +13,10 @@ typedef struct {
 Residence residence_open(Application *application, FunctionId function);
 
 void residence_set(Residence *residence, ValueId value, ValueId home);
+
+/* The same, for a parameter or a call that another instruction replaces. It only stands for the value now. */
+void residence_take_over(Residence *residence, ValueId value, ValueId home);
+
 ValueId residence_of(const Residence *residence, ValueId value);
 
 /* Rewrites each use of a value that has a home, and puts all insertions in place. */
@@ -20,6 +24,9 @@ void residence_close(Residence *residence);
 
 /* If the operand was loaded from a home for the sake of its user: that home. Otherwise none. */
 ValueId residence_behind(const Residence *residence, ValueId operand);
+
+/* The editor's builder, set to emit before all that the function has. */
+MirBuilder *editor_at_start(Editor *editor);
 
 /* Puts the parameter last. */
 ValueId add_last_parameter(Editor *editor, MirParam param);

@@ -47,6 +47,14 @@ bool is_handed_over_by_address(const MirType *type)
            (type->kind == MIR_STRUCT || type->kind == MIR_ARRAY || type->kind == MIR_ENUM);
 }
 
+bool is_shared_value(const MirProgram *program, const MirFunction *function, const MirParam *param)
+{
+    const bool is_slice = param != &LIST_LAST(&function->params) && param[1].type == program->types->length;
+    return param->access == ACCESS_SHARED && param->type->kind == MIR_POINTER && !is_slice &&
+           param->type->element->kind != MIR_VOID && param->type->element->kind != MIR_ARENA &&
+           !param->type->element->is_interior;
+}
+
 static Holding holding_of(Places *places, const MirType *type);
 
 static Holding with_fields(Places *places, Holding holding, const MirFields *fields)

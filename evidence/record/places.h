@@ -27,6 +27,9 @@ bool is_inner_address(const Inst *inst);
 /* Whether a callee may be given the address of such a value, and not a copy. */
 bool is_handed_over_by_address(const MirType *type);
 
+/* Whether the parameter is a shared reference to one value, which cannot change behind it. */
+bool is_shared_value(const MirProgram *program, const MirFunction *function, const MirParam *param);
+
 /* What `address` points to. `first_write` may be none; a slot is private until its first use. */
 MemoryPlace place_at(Places *places, const Graph *graph, ValueId address, ValueId first_write);
 

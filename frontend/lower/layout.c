@@ -105,6 +105,7 @@ static void define_struct(Lowering *l, const Type *type)
     }
     MirType *layout = known_layout(l, type);
     layout->align = nominal->align;
+    layout->origin = nominal->is_repr_c ? ORIGIN_FOR_C : nominal->closure ? ORIGIN_CLOSURE : ORIGIN_DECLARED;
     layout->is_cell = nominal->is_interior;
     layout->c_type = nominal->c_type;
     mir_define_struct(l->program->types, layout, fields);

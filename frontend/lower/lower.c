@@ -108,6 +108,8 @@ static const MirProgram *lower_all(Arena *arena, const Sources *sources, const C
     add_reference_sites(l.program);
     add_shape_sites(l.program);
     add_construction_sites(l.program);
+    if (!for_debugging)
+        add_strictness_sites(l.program);
     mir_verify(l.program, "lowering");
     return l.program;
 }
