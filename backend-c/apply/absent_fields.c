@@ -110,42 +110,21 @@ static bool is_write(const Inst *inst)
     return inst->op == OP_STORE || inst->op == OP_STORE_TAG || inst->op == OP_FILL || inst->op == OP_COPY;
 }
 
-/* Calls for the address and for each that it is computed from. */
-#define EACH_ADDRESS_STEP(step, function, address)                              \
-    for (const Inst *step = mir_inst(function, address); is_address_step(step); \
-         step = mir_operand(function, step, 0))
-
-static void keep_named_field(const Relayout *r, const MirFunction *function, const Inst *inst)
+static bool lies_in_absent_field(const Relayout *r, const MirFunction *function, const Inst *address)
 {
-    const MirType *type = named_struct(function, inst);
-    if (type && r->is_absent[type->number])
-        r->is_absent[type->number][inst->field] = false;
+    for (; is_address_step(address); address = mir_operand(function, address, 0))
+        if (address->op == OP_FIELD && is_absent(r, named_struct(function, address), address->field))
+            return true;
+    return false;
 }
 
-/* The original program reads no absent field, but a test that another decision has added may. */
-static void keep_fields_that_edits_read(const Relayout *r, const MirFunction *function)
+/* And with them, all that only they needed. */
+static void drop_writes(const Relayout *r, MirProgram *program, MirFunction *function)
 {
-    EACH_VALUE (value, function) {
-        const Inst *inst = mir_inst(function, value);
-        for (uint32_t i = 0; i < inst->operands.count; i++)
-            if (mir_operand(function, inst, i)->op == OP_EXTRACT && !mir_field_origin(function, inst, i).n)
-                keep_named_field(r, function, mir_operand(function, inst, i));
-        for (uint32_t i = is_write(inst) || is_address_step(inst); i < inst->operands.count; i++)
-            EACH_ADDRESS_STEP(step, function, inst->operands.items[i])
-        keep_named_field(r, function, step);
-    }
-}
-
-static void drop_writes(const Relayout *r, MirBuilder *builder)
-{
-    const MirFunction *function = builder->function;
+    MirBuilder *builder = &(MirBuilder){.program = program, .function = function};
     EACH_VALUE (value, function) {
         Inst *inst = mir_edit(builder, value);
-        bool is_dead = false;
-        if (is_write(inst))
-            EACH_ADDRESS_STEP(step, function, inst->operands.items[0])
-        is_dead |= step->op == OP_FIELD && is_absent(r, named_struct(function, step), step->field);
-        if (is_dead)
+        if (is_write(inst) && lies_in_absent_field(r, function, mir_operand(function, inst, 0)))
             mir_delete(builder, value);
         if (inst->op != OP_AGGREGATE)
             continue;
@@ -155,6 +134,27 @@ static void drop_writes(const Relayout *r, MirBuilder *builder)
             if (!is_absent(r, inst->type, i))
                 parts.items[inst->operands.count++] = parts.items[i];
     }
+    mir_compact(program, function);
+}
+
+/* The original program reads no absent field, but a test that another decision has added may. Such a field
+ * stays. Returns whether the function has one. */
+static bool keep_fields_that_edits_read(const Relayout *r, const MirFunction *original)
+{
+    MirProgram bench = {.arena = arena_create(), .types = r->program->types};
+    MirFunction *function = mir_function_copy(bench.arena, original);
+    drop_writes(r, &bench, function);
+    bool keeps = false;
+    EACH_VALUE (value, function) {
+        const Inst *inst = mir_inst(function, value);
+        const MirType *type = named_struct(function, inst);
+        if (type && is_absent(r, type, inst->field)) {
+            r->is_absent[type->number][inst->field] = false;
+            keeps = true;
+        }
+    }
+    arena_destroy(bench.arena);
+    return keeps;
 }
 
 static uint32_t new_index(const Relayout *r, const MirType *type, uint32_t field)
@@ -171,8 +171,7 @@ static uint32_t new_index(const Relayout *r, const MirType *type, uint32_t field
 static void retype_function(Relayout *r, MirFunction *function)
 {
     MirBuilder builder = {.program = r->program, .function = function};
-    drop_writes(r, &builder);
-    mir_compact(r->program, function);
+    drop_writes(r, r->program, function);
     EACH_VALUE (value, function) {
         Inst *inst = mir_edit(&builder, value);
         const MirType *type = named_struct(function, inst);
@@ -221,8 +220,11 @@ void apply_absent_fields(Application *application)
         read_orders(&r, application->plan, mir_function(original, id));
     if (!r.keeps_layout)
         return;
-    EACH_FUNCTION (id, program)
-        keep_fields_that_edits_read(&r, mir_function(program, id));
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        EACH_FUNCTION (id, program)
+            has_changed |= keep_fields_that_edits_read(&r, mir_function(program, id));
+    }
     EACH_FUNCTION (id, program)
         retype_function(&r, program->functions.items[id.n]);
 }

@@ -271,12 +271,39 @@ static bool is_true_of_layout(Checker *checker, const Step *witness, const SiteC
            (witness->kind == STEP_OBSERVED) == (witness->value.n != 0);
 }
 
+static bool is_true_need(Checker *checker, const Step *witness, const SiteContext *site)
+{
+    const Inst *use = find_inst(checker->subject.program, witness->function, witness->value);
+    if (!use)
+        return false;
+    const MirFunction *user = mir_function(checker->subject.program, witness->function);
+    const SiteKind kind = site->inst->site->kind;
+    if (kind == SITE_FIELD || kind == SITE_CAPTURE) {
+        const MirType *whole = mir_operand(site->function, site->inst, 0)->type;
+        const MirType *from = use->operands.count ? mir_operand(user, use, 0)->type : use->type;
+        if (use->op == OP_CALL || mir_is_constructor(use)) /* it is built in the field */
+            return use->type == whole->fields.items[site->inst->index].type;
+        return (use->op == OP_EXTRACT ? from == whole : use->op == OP_FIELD && from->element == whole) &&
+               use->field == site->inst->index;
+    }
+    if (kind == SITE_DEMAND) {
+        const Values *users =
+            &checker_graph(checker, site->function->id)->users[site->inst->operands.items[0].n];
+        return user == site->function && users->count && users->items[0].n == witness->value.n;
+    }
+    LIST_EACH (operand, &use->operands)
+        if (mir_inst(user, *operand)->op == OP_CALL &&
+            mir_inst(user, *operand)->callee.n == site->function->id.n)
+            return true;
+    return false;
+}
+
 static bool is_true_advice(Checker *checker, const Step *witness, const SiteContext *site)
 {
     const MirProgram *program = checker->subject.program;
     const bool is_demand = site->inst->site->kind == SITE_DEMAND;
     switch (witness->kind) {
-    case STEP_NEEDED: return find_inst(program, witness->function, witness->value);
+    case STEP_NEEDED: return is_true_need(checker, witness, site);
     case STEP_ADDRESSED:
     case STEP_PRECEDED: return is_demand && find_inst(program, site->function->id, witness->value);
     case STEP_NOT_ALWAYS_READ: return is_demand;

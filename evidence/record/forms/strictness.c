@@ -3,10 +3,13 @@
 
 static const char *use_text(const Renderer *r, const Inst *use)
 {
-    const char *what = use->op == OP_CALL ? arena_printf(r->arena, "call of %s",
-                                                         mir_function(r->subject->program, use->callee)->name)
-                                          : op_infos[use->op].text;
-    return arena_printf(r->arena, "the %s%s", what, reason_at(r, use->span));
+    const char *at = reason_at(r, use->span);
+    if (use->op == OP_CALL)
+        return arena_printf(r->arena, "the call of %s%s",
+                            mir_function(r->subject->program, use->callee)->name, at);
+    if (use->op == OP_PHI || !use->span.file)
+        return use->name ? use->name : "a variable";
+    return arena_printf(r->arena, "`%s`%s", span_excerpt(r->arena, use->span), at);
 }
 
 static const Inst *foreign_inst(const Renderer *r, const Step *step)
