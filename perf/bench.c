@@ -41,6 +41,11 @@ typedef struct {
     Cost medians[TWIN_COUNT];
 } Workload;
 
+typedef struct {
+    double logs[COST_KINDS];
+    int rows;
+} Mean;
+
 static char *read_text(Arena *arena, const char *path)
 {
     Text text = {.arena = arena};
@@ -80,7 +85,7 @@ static bool build(const Bench *bench, Workload *workload)
     const char *twin = workload->programs[TWIN_C] = product(bench, workload, "-twin");
     const char *rust = file_of(bench, workload, "main.rs");
     if (!exists(rust))
-        run(WORDS("gcc", file_of(bench, workload, "main.c"), "-O2", "-pthread", "-o", twin), quiet);
+        run(WORDS("gcc", file_of(bench, workload, "main.c"), "-O2", "-pthread", "-lm", "-o", twin), quiet);
     else if (!measure(WORDS("rustc", rust, "-O", "-o", twin), quiet, &(Cost){0}))
         return false;
 
@@ -198,6 +203,22 @@ static void print_row(const Workload *workload)
     fflush(stdout);
 }
 
+static void add_to_mean(Mean *mean, const Workload *workload)
+{
+    mean->rows++;
+    for (CostKind kind = 0; kind < COST_KINDS; kind++)
+        mean->logs[kind] += log(ratio(workload, kind));
+}
+
+static void print_mean(const char *label, const Mean *mean)
+{
+    if (mean->rows)
+        printf("| %-22s |       |         | %4.2f | %4.2f |       |          | %6.2f |          |          | "
+               "            |\n",
+               label, exp(mean->logs[COST_WALL_SECONDS] / mean->rows),
+               exp(mean->logs[COST_CPU_SECONDS] / mean->rows), exp(mean->logs[COST_PEAK_MIB] / mean->rows));
+}
+
 /* One null, for a workload that takes no size. */
 static Words sizes_of(const Bench *bench, const Workload *workload)
 {
@@ -218,8 +239,8 @@ static void print_table(const Bench *bench, char *const *folders, int count)
     puts("|------------------------|------:|--------:|-----:|-----:|------:|---------:|-------:|---------:|--"
          "-------:|------------:|");
     fflush(stdout);
-    double logs[COST_KINDS] = {0};
-    int rows = 0;
+    Mean all = {0};
+    Mean without_allocation = {0};
     for (int i = 0; i < count; i++) {
         Workload workload = {.folder = folders[i], .name = path_file_name(folders[i])};
         if (!build(bench, &workload)) {
@@ -231,16 +252,13 @@ static void print_table(const Bench *bench, char *const *folders, int count)
             workload.size = *size;
             race(bench, &workload);
             print_row(&workload);
-            rows++;
-            for (CostKind kind = 0; kind < COST_KINDS; kind++)
-                logs[kind] += log(ratio(&workload, kind));
+            add_to_mean(&all, &workload);
+            if (exists(file_of(bench, &workload, "no-allocation")))
+                add_to_mean(&without_allocation, &workload);
         }
     }
-    if (rows)
-        printf("| geometric mean         |       |         | %4.2f | %4.2f |       |          | %6.2f |      "
-               "    |          |             |\n",
-               exp(logs[COST_WALL_SECONDS] / rows), exp(logs[COST_CPU_SECONDS] / rows),
-               exp(logs[COST_PEAK_MIB] / rows));
+    print_mean("geometric mean", &all);
+    print_mean("mean, no allocation", &without_allocation);
 }
 
 static _Noreturn void usage(void)

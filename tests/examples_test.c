@@ -286,3 +286,12 @@ Test(examples, ring_driver_is_freestanding_and_serves_a_c_host)
     }
     sandbox_close(&box);
 }
+
+Test(examples, ordinary_programs_pass_check)
+{
+    Sandbox box = sandbox_open();
+    const char *script =
+        "for program in perf/ordinary/*/main.nova; do \"$0\" check \"$program\" || exit; done";
+    EXPECT_STATUS(RUN_IN(&box, ".", "sh", "-c", script, nova_path(box.arena)), 0);
+    sandbox_close(&box);
+}
