@@ -50,6 +50,13 @@ Test(construction_gate, refuses_a_destination_that_can_be_seen)
                          "NATIVE_ANALYSIS_UNSAFE_POINTER_GUARD");
 }
 
+Test(construction_gate, refuses_a_store_that_runs_more_often_than_the_call)
+{
+    expect_store_refused(ROWS "fn main() { var r = made(1);\n let s = made(2);"
+                              " while (true) { r = s; r.cells[0] += 1; show(r); } }\n",
+                         "NATIVE_ANALYSIS_ALIAS");
+}
+
 Test(construction_gate, refuses_an_element_before_its_check)
 {
     expect_store_refused(ROWS "fn main() { var rs = [made(1); 2]; for (i in 0usize..3) {\n"

@@ -292,6 +292,10 @@ static void go_on(Way *way, const MirFunction *function, BlockId block)
 ValueId place_disturbance(const MemoryPlace *place, ValueId from, ValueId to)
 {
     const MirFunction *function = place->graph->function;
+    const BlockId loop = place->graph->blocks[mir_inst(function, to)->block.n].loop;
+    if (loop.n && !graph_loop_holds(place->graph, loop, mir_inst(function, from)->block))
+        return to;
+
     Way way = {.starts = {{from.n + 1}}, .count = 1};
     uint32_t length = 0;
     for (uint32_t i = 0; i < way.count; i++)

@@ -44,6 +44,7 @@ bool call_may_handle_boxes(Places *places, const MirFunction *function, const In
 
 bool place_is_left_alone(const MemoryPlace *place, ValueId value);
 
-/* None if each path from `from` ends the process or comes to `to`, and leaves the place alone on the way.
- * Otherwise, or if the way is long, the instruction at which that is no longer known. */
+/* `from` dominates `to`. None if each path from `from` ends the process or comes to `to`, and leaves the
+ * place alone on the way, and `to` cannot run again until `from` has. Otherwise, or if the way is long, the
+ * instruction at which that is no longer known. */
 ValueId place_disturbance(const MemoryPlace *place, ValueId from, ValueId to);

@@ -23,7 +23,7 @@ static Reason disturbed_reason(const Renderer *r, const Inst *cause)
         return reason_of(r, "its arguments may reach the destination (%s)", reason_guard(r, GUARD_ALIAS));
     if (cause->op == OP_RETURN)
         return reason_of(r, "the return%s leaves without storing it", reason_at(r, cause->span));
-    return reason_of(r, "the %s%s may use the destination's old value (%s)", op_infos[cause->op].text,
+    return reason_of(r, "the %s%s may use or change the destination (%s)", op_infos[cause->op].text,
                      reason_at(r, cause->span), reason_guard(r, GUARD_ALIAS));
 }
 
