@@ -97,6 +97,8 @@ Measurement measure(Arena *arena, const Plan *plan)
     EACH_FUNCTION (id, run.program)
         EACH_VALUE (value, mir_function(run.program, id)) {
             const Inst *inst = mir_inst(mir_function(run.program, id), value);
+            run.figures[FIGURE_INSTRUCTIONS]++;
+            run.figures[FIGURE_POINTERS] += inst->op == OP_PARAM && inst->type->kind == MIR_POINTER;
             run.figures[FIGURE_CHECKS_LEFT] += is_check(inst);
             run.frame_bytes[id.n] +=
                 inst->op == OP_SLOT ? inst->type->element->size : aggregate_bytes(inst->type);

@@ -7,6 +7,8 @@
 #define FIGURES(X) /* name, text, whether more is better */ \
     /* Of the applied MIR, and of the C that is printed from it. */ \
     X(CHECKS_LEFT,    "checks-left",    false) \
+    X(INSTRUCTIONS,   "instructions",   false) \
+    X(POINTERS,       "pointers",       false) /* among the parameters */ \
     X(RESTRICTS,      "restricts",      true) \
     X(CONSTS,         "consts",         true) \
     X(CLONES,         "clones",         true)  /* functions that are also compiled for wider vectors */ \
