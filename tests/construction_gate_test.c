@@ -116,6 +116,23 @@ static const char large[] =
     "    Console.writeLine(total(all[0]) + total(all[3]) + total(boxed));\n"
     "}\n";
 
+Test(construction_gate, shares_a_slot_among_brief_results)
+{
+    Sandbox box = sandbox_open();
+    sandbox_write(&box, "a.nova",
+                  ROWS "fn ends(r: Row) -> u64 { var t = 0u64; for (i in 0usize..20) { t ^= r.cells[i] + (i "
+                       "as u64); } return t; }\n"
+                       "fn main() { for (i in 0u64..3) {\n"
+                       "    if (i == 0) { Console.write(ends(made(1))); Console.write(ends(made(2))); }\n"
+                       "    else { Console.write(ends(made(3))); } } }\n");
+    EXPECT_TEXT(EXPECT_STATUS(NOVA(&box, "run", "a.nova", "--interp=applied"), 0).out,
+                NOVA(&box, "run", "a.nova", "--interp").out);
+    EXPECT_STATUS(NOVA(&box, "build", "a.nova", "--emit", "c", "-o", "c"), 0);
+    const char *first = strstr(sandbox_read(&box, "c/main.c"), "\n    Row_t");
+    cr_expect(first && !strstr(first + 1, "\n    Row_t"), "%s", first);
+    sandbox_close(&box);
+}
+
 Test(construction_gate, keeps_a_large_result_off_the_stack)
 {
     Sandbox box = sandbox_open();

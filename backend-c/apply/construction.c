@@ -2,6 +2,8 @@
  * parameter, and returns nothing. */
 #include "backend-c/apply/in_place.h"
 
+enum { MAX_FOLLOWED_USES = 256 };
+
 /* The order of the function's own site, if that gives it a destination. */
 static const ConstructionOrder *destination_order(const Plan *plan, const MirFunction *original)
 {
@@ -64,12 +66,54 @@ static void write_values(Construction *c)
     }
 }
 
-static void pass_destination(Residence *residence, ValueId call, bool has_destination)
+/* The last instruction that may read the value, or what holds it or is a large part of it. None if that is
+ * not in its block. */
+static ValueId last_local_use(const Graph *graph, ValueId value, unsigned *budget)
 {
+    ValueId last = value;
+    LIST_EACH (user, &graph->users[value.n]) {
+        const Inst *inst = mir_inst(graph->function, *user);
+        if (!*budget || inst->op == OP_PHI || inst->block.n != mir_inst(graph->function, value)->block.n)
+            return (ValueId){0};
+        --*budget;
+        const bool passes_it_on =
+            mir_is_constructor(inst) ||
+            ((inst->op == OP_EXTRACT || inst->op == OP_PAYLOAD) && inst->type->size > MAX_READ_AT_ONCE);
+        const ValueId use = passes_it_on ? last_local_use(graph, *user, budget) : *user;
+        if (!use.n)
+            return use;
+        last = use.n > last.n ? use : last;
+    }
+    return last;
+}
+
+/* Results that live within one block take turns in a slot, which keeps the frame small. */
+static ValueId temporary_for(Construction *c, ValueId call)
+{
+    Editor *editor = &c->residence.editor;
+    const Inst inst = *mir_inst(editor->builder.function, call);
+    unsigned budget = MAX_FOLLOWED_USES;
+    const bool is_original = editor->original && call.n < editor->original->function->insts.count;
+    const ValueId last = is_original ? last_local_use(editor->original, call, &budget) : (ValueId){0};
+    for (Temporary *shared = c->temporaries; last.n && shared < c->temporaries + MAX_SHARED_TEMPORARIES;
+         shared++) {
+        if (!shared->type)
+            *shared = (Temporary){.type = inst.type, .slot = add_slot(editor, inst.type, inst.name)};
+        if (shared->type == inst.type && shared->last_use.n < call.n) {
+            shared->last_use = last;
+            return shared->slot;
+        }
+    }
+    return add_slot(editor, inst.type, inst.name);
+}
+
+static void pass_destination(Construction *c, ValueId call, bool has_destination)
+{
+    Residence *residence = &c->residence;
     Editor *editor = &residence->editor;
     Inst inst = *mir_inst(editor->builder.function, call);
     const ValueId chosen = residence_of(residence, call);
-    const ValueId home = chosen.n ? chosen : add_slot(editor, inst.type, inst.name);
+    const ValueId home = chosen.n ? chosen : temporary_for(c, call);
     residence_take_over(residence, call, home);
 
     MirBuilder *builder = editor_before(editor, call);
@@ -109,7 +153,7 @@ void apply_construction(Application *application)
             const bool has_destination =
                 inst->op == OP_CALL && inst->callee.n < count && destinations[inst->callee.n];
             if (has_destination || residence_of(&c.residence, value).n)
-                pass_destination(&c.residence, value, has_destination);
+                pass_destination(&c, value, has_destination);
         }
         residence_close(&c.residence);
     }

@@ -4,6 +4,13 @@
 #include "backend-c/apply/residence.h"
 #include "evidence/check/plan_construction.h"
 
+enum { MAX_SHARED_TEMPORARIES = 16 };
+
+typedef struct {
+    const MirType *type;
+    ValueId slot, last_use;
+} Temporary;
+
 typedef struct {
     Residence residence;
     ValueId destination; /* the parameter that takes the function's result, or none */
@@ -12,6 +19,7 @@ typedef struct {
      * that is to be taken apart. */
     bool *is_written, *is_split;
     FunctionId *discarders; /* by FunctionId, for the whole program; made when first needed */
+    Temporary temporaries[MAX_SHARED_TEMPORARIES];
 } Construction;
 
 /* Stores what is not yet written of the value, a part at a time. */

@@ -1,8 +1,6 @@
 /* Turns the uses of a value into loads from its home. The printer folds each load into its user. */
 #include "backend-c/apply/residence.h"
 
-enum { MAX_READ_AT_ONCE = 16 };
-
 Residence residence_open(Application *application, FunctionId function)
 {
     MirProgram *program = application->program;

@@ -3,6 +3,9 @@
 
 #include "backend-c/apply/editor.h"
 
+/* Bytes. A larger part of a value is read from the home at each of its own uses. */
+enum { MAX_READ_AT_ONCE = 16 };
+
 typedef struct {
     Application *application;
     Editor editor;

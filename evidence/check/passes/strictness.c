@@ -174,9 +174,9 @@ static bool check_lent(const Claim *claim, const Step *lent)
 {
     Checker *c = claim->checker;
     const Inst *call = find_inst(c->subject.program, lent->function, lent->value);
-    if (!holds(claim, lent->kind == STEP_ARGUMENT && call && call->op == OP_CALL &&
-                          call->callee.n == claim->record->function.n))
-        return false;
+    if (lent->kind != STEP_ARGUMENT || !call || call->op != OP_CALL ||
+        call->callee.n != claim->record->function.n)
+        return holds(claim, false);
     const Graph *graph = checker_graph(c, lent->function);
     const ValueId load = call->operands.items[mir_inst(claim->graph->function, claim->subject)->index];
     if (!holds(claim, mir_inst(graph->function, load)->op == OP_LOAD && ends_at(graph, load, lent->value)))
