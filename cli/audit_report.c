@@ -110,7 +110,8 @@ static Status write_report(Arena *arena, Arena *scratch, const Arguments *argume
     if (!request.evidence)
         return complain(STATUS_USAGE, "%s", error);
 
-    Page *page = arguments->format->write ? NULL : page_create(arena, request.evidence);
+    const Format format = *arguments->format;
+    Page *page = format.write ? NULL : page_create(arena, request.evidence);
     request.observer = page ? proofs_observer(arena, scratch, page_add_proof, page) : NULL;
     Replay replay;
     Words inputs = {0};
@@ -121,10 +122,10 @@ static Status write_report(Arena *arena, Arena *scratch, const Arguments *argume
     const AuditReport report =
         report_create(arena, request.evidence, replay, path_file_name(arguments->evidence));
     Text text = {.arena = arena};
-    if (page)
-        page_write(&text, page, &report);
+    if (format.write)
+        format.write(&text, &report);
     else
-        arguments->format->write(&text, &report);
+        page_write(&text, page, &report);
     if ((status = deliver(arena, arguments->output, &text, inputs)))
         return status;
     fprintf(stderr, "%s: %s. %s\n", arguments->evidence, replay_standing(&replay),

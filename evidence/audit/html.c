@@ -48,21 +48,23 @@ static uint32_t number_of(Numbering *numbering, const char *text)
     return *number;
 }
 
-/* Jansson cannot escape `<`, which could end the script that holds the string. */
+/* Jansson cannot escape `<`, which could end the script that holds the string. Browsers read ASCII faster. */
 static void quote_bytes(Text *out, const char *text, size_t size)
 {
     text_add(out, "\"");
     const char *run = text;
     for (const char *end = text + size; text < end;) {
-        const unsigned char byte = (unsigned char)*text;
-        const int length = byte < 0x80 ? 1 : u8_mblen((const uint8_t *)text, (size_t)(end - text));
-        if (length > 0 && byte >= ' ' && byte != '"' && byte != '\\' && byte != '<') {
-            text += length;
+        if (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\' && *text != '<') {
+            text++;
             continue;
         }
         text_append(out, run, (size_t)(text - run));
-        text_printf(out, "\\u%04x", length > 0 ? byte : 0xfffd);
-        run = ++text;
+        ucs4_t character;
+        run = text += u8_mbtouc(&character, (const uint8_t *)text, (size_t)(end - text));
+        uint16_t units[2];
+        const int count = u16_uctomb(units, character, COUNT_OF(units));
+        for (int i = 0; i < count; i++)
+            text_printf(out, "\\u%04x", units[i]);
     }
     text_append(out, run, (size_t)(text - run));
     text_add(out, "\"");

@@ -137,6 +137,8 @@ static uint32_t establish(Narrator *n, Poly goal, const Derivation *node)
         n->assumptions.count--;
         return row;
     }
+    if (node->step->kind == STEP_ASSUMED)
+        return add_row(n, (ProofRow){.fact = fact_text(n, goal, false), .why = "arithmetic alone"});
     const uint32_t supposition = n->numbered + 1;
     n->depth++;
     refute(n, poly_deny(n->arena, goal), "suppose the opposite", node);

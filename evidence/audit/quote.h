@@ -3,8 +3,6 @@
 
 #include "base/text.h"
 
-#include <stdio.h>
-
 /* UTF-8 on one line, with nothing that a terminal would obey. */
 const char *quote_plain(Arena *arena, const char *text);
 

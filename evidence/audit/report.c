@@ -65,6 +65,7 @@ static void count_shares(Arena *arena, AuditReport *report)
     LIST_EACH (site, &report->sites)
         is_answer[report_index(report, site->answer)] = true;
 
+    uint32_t *tallies = ARENA_ARRAY(arena, uint32_t, evidence->records.count);
     Map places = {.arena = arena};
     Text key = {.arena = arena};
     LIST_EACH (record, &evidence->records) {
@@ -78,8 +79,10 @@ static void count_shares(Arena *arena, AuditReport *report)
             LIST_PUSH(arena, &report->shares, (Share){.example = record});
         }
         report->share_of[report_index(report, record)] = *place;
-        report->shares.items[*place].sites += record->is_lemma || is_answer[report_index(report, record)];
+        tallies[*place] += record->is_lemma || is_answer[report_index(report, record)];
     }
+    LIST_EACH (share, &report->shares)
+        share->sites = tallies[share - report->shares.items];
 }
 
 static void sort_shares(Arena *arena, AuditReport *report)

@@ -40,10 +40,10 @@ class Scroller {
     this.rows.replaceChildren(...drawn);
   }
 
-  reveal(index) {
+  reveal(index, always) {
     const offset = index * this.rowHeight - this.box.scrollTop * this.scale;
-    if (offset < 0 || offset + this.rowHeight > this.box.clientHeight)
-      this.box.scrollTop = (index * this.rowHeight - this.box.clientHeight / 3) / this.scale;
+    if (always || offset < 0 || offset + this.rowHeight > this.box.clientHeight)
+      this.box.scrollTop = (index * this.rowHeight - Math.min(160, this.box.clientHeight / 3)) / this.scale;
     this.draw();
   }
 }
@@ -107,15 +107,16 @@ function markSource() {
 }
 
 function showSource(file, line) {
-  if (file !== view.file) {
+  const isOtherFile = file !== view.file;
+  if (isOtherFile) {
     view.file = file;
     markSource();
     byId("source-title").textContent = visible(files[file].name);
     source.reset(files[file].lines?.length ?? 0, whyNotShown[files[file].state] ?? "Code from the library is shown only if the evidence is verified.");
   }
   view.line = line;
-  source.reveal(line - 1);
+  source.reveal(line - 1, isOtherFile);
   const box = byId("source");
   const mark = box.querySelector(".mark.chosen");
-  box.scrollLeft = mark && mark.offsetLeft > box.clientWidth - 80 ? mark.offsetLeft - box.clientWidth / 3 : 0;
+  box.scrollLeft = mark ? mark.offsetLeft + Math.min(mark.offsetWidth, 160) + 24 - box.clientWidth : 0;
 }
