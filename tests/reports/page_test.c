@@ -85,7 +85,7 @@ Test(page, answers_clicks_filters_and_keeps_text_as_text)
 
     browser_click(&b, "#chart button.kept");
     EXPECT_CONTAINS(browser_text(&b, "#count"), "1 of ");
-    search(&b, "Box.create");
+    search(&b, "stored in memory at 26");
     EXPECT_CONTAINS(browser_text(&b, ".route"), "26 kept.push(move node)!;");
     search(&b, "no such words");
     EXPECT_TEXT(browser_text(&b, "#list"), "Nothing matches these filters.");

@@ -9,7 +9,7 @@ function drawTiles() {
   byId("tiles").append(
     tile("won", removed, `of ${counted(checks, "check")} removed`),
     tile("eased", checks - removed - kept, "hoisted or batched"),
-    tile("kept", kept, `kept, ${grouped(keptInLoops)} of them in loops`),
+    tile("kept", kept, `checks kept, ${grouped(keptInLoops)} in loops`),
     tile("lemma", sitesWith("won") - removed, "other sites optimised"));
 }
 
