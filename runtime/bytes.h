@@ -3,13 +3,18 @@
 
 #include "base.h"
 
+NOVA_INLINE u64 nova_read_piece(const u8 *from, size_t width)
+{
+    u64 piece = 0;
+    __builtin_memcpy(&piece, from, width);
+    return piece;
+}
+
 /* Copies from `width` to twice `width` bytes as two pieces that may overlap. Both are read first. */
 NOVA_INLINE void nova_copy_ends(u8 *to, const u8 *from, size_t size, size_t width)
 {
-    u64 head = 0;
-    u64 tail = 0;
-    __builtin_memcpy(&head, from, width);
-    __builtin_memcpy(&tail, from + size - width, width);
+    const u64 head = nova_read_piece(from, width);
+    const u64 tail = nova_read_piece(from + size - width, width);
     __builtin_memcpy(to, &head, width);
     __builtin_memcpy(to + size - width, &tail, width);
 }
@@ -59,9 +64,26 @@ NOVA_INLINE bool nova_fill_briefly(void *first, u64 count, const void *value, si
                 first_[i_] = value_;                                    \
     } while (0)
 
+/* Compares from `width` to twice `width` bytes as two pieces that may overlap. */
+NOVA_INLINE bool nova_equal_ends(const u8 *a, const u8 *b, size_t size, size_t width)
+{
+    const size_t last = size - width;
+    return ((nova_read_piece(a, width) ^ nova_read_piece(b, width)) |
+            (nova_read_piece(a + last, width) ^ nova_read_piece(b + last, width))) == 0;
+}
+
+/* `memcmp`, with no call for a few bytes. */
 NOVA_INLINE bool nova_equal_bytes(const u8 *a, const u8 *b, u64 size)
 {
-    return !size || __builtin_memcmp(a, b, size) == 0;
+    if (size > 16)
+        return __builtin_memcmp(a, b, size) == 0;
+    if (size >= 8)
+        return nova_equal_ends(a, b, size, 8);
+    if (size >= 4)
+        return nova_equal_ends(a, b, size, 4);
+    if (size >= 2)
+        return nova_equal_ends(a, b, size, 2);
+    return !size || *a == *b;
 }
 
 NOVA_INLINE bool nova_is_continuation(u8 byte)

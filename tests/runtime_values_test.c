@@ -150,6 +150,19 @@ Test(runtime_bytes, a_copy_is_memmove_at_every_overlap)
         }
 }
 
+Test(runtime_bytes, equality_sees_each_byte_and_no_other)
+{
+    enum { ROOM = 40 };
+    const u8 zeros[ROOM] = {0};
+    for (size_t size = 0; size <= ROOM; size++)
+        for (size_t changed = 0; changed < ROOM; changed++) {
+            u8 other[ROOM] = {0};
+            other[changed] = 1;
+            cr_assert_eq(nova_equal_bytes(zeros, other, size), changed >= size, "byte %zu of %zu", changed,
+                         size);
+        }
+}
+
 Test(runtime_bytes, utf8_ends_exactly_where_the_standard_does)
 {
     static const char *const valid[] = {"",
