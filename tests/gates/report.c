@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -123,7 +122,7 @@ const char *capture(Arena *arena, void (*body)(void *), void *argument)
     if (child == 0) {
         dup2(output, STDOUT_FILENO);
         body(argument);
-        exit(0);
+        _exit(fflush(stdout) != 0);
     }
     int status = 0;
     Text text = {.arena = arena};
