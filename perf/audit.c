@@ -1,4 +1,5 @@
-/* Times each `nova audit` command on the evidence of a generated program, at two sizes. */
+/* Gives the processor time of each `nova audit` command on the evidence of a generated program, at two sizes.
+ */
 #include "cli/files.h"
 #include "evidence/record/header.h"
 #include "perf/measure.h"
@@ -10,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SMALL_RECORDS = 5000, LARGE_RECORDS = 500000, SAMPLE_FUNCTIONS = 100, RUNS = 3 };
+enum { SMALL_RECORDS = 5000, LARGE_RECORDS = 500000, SAMPLE_FUNCTIONS = 100 };
 enum { FUNCTIONS_PER_GROUP = 100, EDITED_EVERY = 50, STATEMENTS = 8, MAX_WORDS = 12, MAX_BYTES = 1 << 30 };
 
 typedef struct {
@@ -18,16 +19,15 @@ typedef struct {
     const char *words[MAX_WORDS]; /* after `nova audit` */
 } Command;
 
-#define SQL                                                                                             \
-    "SELECT function, count(*) AS n FROM decisions WHERE decision = 'kept' GROUP BY 1 ORDER BY n DESC " \
-    "LIMIT 10"
+static const char sql[] = "SELECT function, count(*) AS n FROM decisions WHERE decision = 'kept' GROUP BY 1 "
+                          "ORDER BY n DESC LIMIT 10";
 
 static const Command commands[] = {
     {"summary", {"summary", "new.tsv"}},
     {"diff", {"diff", "old.tsv", "new.tsv"}},
     {"gate", {"gate", "new.tsv", "--policy", "policy.tsv", "--baseline", "old.tsv"}},
-    {"query", {"query", SQL, "new.tsv"}},
-    {"query --db", {"query", SQL, "new.tsv", "--db", "store.db"}},
+    {"query", {"query", sql, "new.tsv"}},
+    {"query --db", {"query", sql, "new.tsv", "--db", "store.db"}},
     {"report, HTML", {"report", "new.tsv", "--format", "html", "-o", "report"}},
     {"report, JSON", {"report", "new.tsv", "--format", "json", "-o", "report"}},
     {"report, SARIF", {"report", "new.tsv", "--format", "sarif", "-o", "report"}},
@@ -103,12 +103,8 @@ static Cost time_command(const char *nova, const Command *command)
     const char *words[MAX_WORDS + 2] = {nova, "audit"};
     for (int i = 0; i < MAX_WORDS; i++)
         words[i + 2] = command->words[i];
-    Cost costs[RUNS];
-    for (int i = 0; i < RUNS; i++) {
-        unlink("store.db");
-        costs[i] = run(words);
-    }
-    return median_cost(costs, RUNS);
+    unlink("store.db");
+    return run(words);
 }
 
 int main(int argc, char **argv)
@@ -137,8 +133,8 @@ int main(int argc, char **argv)
     printf("| nova audit       | ms at %5u | ms at %6u | Growth |   MiB |\n", records[0], records[1]);
     puts("|------------------|------------:|-------------:|-------:|------:|");
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        const double small = costs[0][i].of[COST_WALL_SECONDS];
-        const double large = costs[1][i].of[COST_WALL_SECONDS];
+        const double small = costs[0][i].of[COST_CPU_SECONDS];
+        const double large = costs[1][i].of[COST_CPU_SECONDS];
         printf("| %-16s | %11.0f | %12.0f | %6.0f | %5.0f |\n", commands[i].title, 1000 * small, 1000 * large,
                large / small, costs[1][i].of[COST_PEAK_MIB]);
     }

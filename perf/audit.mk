@@ -4,4 +4,5 @@ $(BUILD)/bench-audit: $(BUILD)/perf/audit.o $(BUILD)/perf/measure.o $(BUILD)/lib
 
 .PHONY: bench-audit
 bench-audit: $(BUILD)/bench-audit $(BUILD)/nova
-	@mkdir -p $(BUILD)/audit && echo && $(BUILD)/bench-audit $(BUILD)/nova $(BUILD)/audit
+	@mkdir -p $(BUILD)/audit && echo && $(BUILD)/bench-audit $(BUILD)/nova $(BUILD)/audit 2> $(BUILD)/audit/log \
+	    || { cat $(BUILD)/audit/log >&2; exit 1; }

@@ -195,6 +195,7 @@ Test(audit, policies_require_forbid_budget_and_waive)
         {"forbid - total bounds - kpet - - -", 0, "no such pass, kind or decision"},
         {"require - total escape - heap - - -", 0, "no site there is of that kind"},
         {"waive - pick - - - - - rare", 0, "p:2: warning: the waiver is no longer needed"},
+        {"", 0, "p: warning: the policy has no rows"},
         {"waive - pick - - - - - -", 2, "p:2: column 9: a waiver needs a reason"},
         {"budget - - - - kept - - -", 2, "p:2: column 8: a budget needs a limit"},
         {"forbid - - - - kept - 3 -", 2, "p:2: column 8"},

@@ -305,5 +305,9 @@ Judgement judge(Arena *arena, const Trial *trial, FILE *out)
             fprintf(out, "%s\n",
                     row_text(&j, finding->clause, arena_printf(arena, "warning: %s", finding->idleness)));
         }
+    if (trial->policy.path && !findings.count) {
+        j.result.idle_rows++;
+        fprintf(out, "%s: warning: the policy has no rows\n", quote_plain(arena, trial->policy.path));
+    }
     return j.result;
 }
