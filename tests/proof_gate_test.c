@@ -1,6 +1,7 @@
 /* Forges a certificate of each kind of reasoning. The witnesses of a program are put into the evidence of a
  * near miss, whose header and sites are right, and whose values are numbered alike. So each forgery is well
  * formed, and only the claim is false. */
+#include "evidence/record/elements.h"
 #include "tests/forge.h"
 
 typedef struct {
@@ -214,4 +215,83 @@ Test(gate, a_suggested_assert_removes_the_check)
         EXPECT_TEXT(forge_cell(&mended, check, COLUMN_DECISION), "removed");
         forge_close(&f);
     }
+}
+
+/* `outer` returns a part of its callee's result, whose variant 1 is not the callee's variant 1. */
+Test(gate, refuses_a_lemma_about_another_enums_variant)
+{
+    Forge f =
+        forge_open("enum R { Good(S), Bad(usize) }\n"
+                   "enum S { None, Big(usize) }\n"
+                   "fn inner(n: usize) -> R {\n"
+                   "    if (n > 100) { return inner(n - 1); }\n"
+                   "    if (n == 0) { return R.Bad(1); }\n"
+                   "    return R.Good(S.Big(n));\n"
+                   "}\n"
+                   "fn outer(n: usize) -> S {\n"
+                   "    for (i in 0..n) { Console.write(i + 1); }\n"
+                   "    match (inner(n)) { R.Good(s) => { return s; } R.Bad(_) => { return S.None; } }\n"
+                   "}\n"
+                   "fn main() { match (outer(50)) { S.Big(i) => { Console.write(i); } S.None => {} } }\n");
+    forge_lemma(&f, "inner", "(exit-with 1 [out0 <= 1] (returned v%u 0) (assumed 0))",
+                forge_value(&f, "inner", OP_CALL));
+    forge_lemma(&f, "outer", "(exit-with 1 [out0 <= 1] (returned v%u 0))",
+                forge_value(&f, "outer", OP_PAYLOAD));
+    EXPECT_CONTAINS(verdict_on_the_claims(&f).cause, "a 'returned' step does not fit");
+    forge_close(&f);
+}
+
+/* The inner loop's write is numbered after the read, and yet runs before it. */
+Test(gate, a_read_after_an_inner_loop_gets_the_next_trips_bound)
+{
+    Forge f = forge_open("fn main() {\n"
+                         "    var last = [0usize; 4];\n"
+                         "    for (i in 0..9usize) {\n"
+                         "        var k: usize = 0;\n"
+                         "        loop {\n"
+                         "            if (k >= 2) { Console.write(last[0]); break; }\n"
+                         "            last[k] = i + 1;\n"
+                         "            k += 1;\n"
+                         "        }\n"
+                         "    }\n"
+                         "}\n");
+    const MirFunction *main = forge_function(&f, "main");
+    const Graph **graphs = ARENA_ARRAY(f.arena, const Graph *, f.program->functions.count);
+    FamilyIndex *index =
+        family_index_create(f.arena, f.program, call_graph_create(f.arena, f.program), graphs);
+    const ValueId read = {forge_value(&f, "main", OP_LOAD)};
+    const Family *family = family_of(index, f.arena, main->id, read, &(int64_t){0});
+    const Graph *graph = graphs[main->id.n];
+    const Poly trips =
+        poly_atom(f.arena, atom_make(ATOM_TRIPS, graph->blocks[mir_inst(main, read)->block.n].loop.n));
+    const Statement bound = {.conclusion = poly_subtract(f.arena, poly_atom(f.arena, ELEMENT_ATOM), trips)};
+    cr_assert(element_statement_fits(graph, family, &bound));
+    cr_expect(element_claim(f.arena, graph, family, &bound, read).conclusion.constant == -1);
+    forge_close(&f);
+}
+
+/* Its proofs might rest on the sum before it, which a batch runs past. */
+Test(gate, refuses_a_narrow_division_in_a_batch)
+{
+    Forge f = forge_open("fn main() {\n"
+                         "    var total = 7u32.wrappingMul(3);\n"
+                         "    var bits: u64 = 0;\n"
+                         "    for (d in 1..99u64) { total += 9u32.wrappingMul(3); bits ^= 1000 / d; }\n"
+                         "    Console.write(bits ^ (total as u64));\n"
+                         "}\n");
+    const uint32_t sum = forge_find(&f, 4, "overflow");
+    EXPECT_TEXT(forge_cell(&f, sum, COLUMN_DECISION), "batched");
+
+    /* Without the rule for batches, the same program has its division narrowed. */
+    const RuleFiles files = rules_built_in_files(f.arena);
+    LIST_EACH (file, &files)
+        if (strstr(file->text, "\nsum-in-batches"))
+            file->text = arena_string(f.arena, file->text,
+                                      (size_t)(strstr(file->text, "\nsum-in-batches") - file->text));
+    const Forge narrowed = forge_open_with(f.arena, f.program->sources->items[0]->text,
+                                           rules_load(f.arena, files, &(const char *){NULL}));
+    forge_insert(&f, forge_find(&f, 4, "divide") + 1,
+                 narrowed.lines.items[forge_find(&narrowed, 4, "width")]);
+    EXPECT_CONTAINS(verdict_on_the_claims(&f).cause, "depends on a total");
+    forge_close(&f);
 }

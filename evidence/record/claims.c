@@ -277,7 +277,8 @@ Statement claim_returned(Arena *arena, const Graph *caller, const Step *lemma, V
 {
     const Inst *inst = mir_inst(caller->function, result);
     const bool is_payload = inst->op == OP_PAYLOAD && inst->variant == lemma->variant;
-    const bool is_relayed = result.n == relay.call.n && relay.variant == lemma->variant;
+    const bool is_relayed =
+        inst->op == OP_CALL && result.n == relay.call.n && relay.variant == lemma->variant;
     if (lemma->kind == STEP_EXIT ? inst->op != OP_CALL
                                  : lemma->kind != STEP_EXIT_WITH || !(is_payload || is_relayed))
         return (Statement){.conclusion = POLY_INVALID};

@@ -46,13 +46,21 @@ bool element_statement_fits(const Graph *graph, const Family *family, const Stat
            poly_coefficient(e, (Monomial){.first = ELEMENT_ATOM});
 }
 
+/* Within one trip control moves to higher numbers, but for inner loops: so a write counts from the header of
+ * the outermost inner loop that holds it. */
 static bool precedes_writes_of_trip(const Visit *read, BlockId header)
 {
-    const MirFunction *function = read->graph->function;
-    LIST_EACH (write, &read->family->writes)
-        if (write->point.n < read->point.n && mir_inst(function, write->point)->block.n >= header.n)
+    const Graph *graph = read->graph;
+    LIST_EACH (write, &read->family->writes) {
+        const BlockId block = mir_inst(graph->function, write->point)->block;
+        ValueId earliest = write->point;
+        for (BlockId loop = graph->blocks[block.n].loop; loop.n > header.n;
+             loop = graph->blocks[loop.n].outer_loop)
+            earliest = mir_block(graph->function, loop)->insts.items[0];
+        if (block.n >= header.n && earliest.n < read->point.n)
             return false;
-    return read->graph->blocks[mir_inst(function, read->point)->block.n].loop.n == header.n;
+    }
+    return graph->blocks[mir_inst(graph->function, read->point)->block.n].loop.n == header.n;
 }
 
 static Poly bind_access(Arena *arena, const void *context, Atom atom)

@@ -28,7 +28,6 @@ struct FamilyIndex {
 typedef struct {
     FamilyIndex *index;
     Arena *arena;
-    const MirType *integer;
     FunctionId home;
     Family family;
     Members pending;
@@ -74,7 +73,7 @@ static void index_structs(FamilyIndex *index)
 
 static bool is_integer(const Closure *c, const MirType *type)
 {
-    return type->kind == MIR_INT && mir_types_agree(type, c->integer);
+    return type->kind == MIR_INT && mir_types_agree(type, c->family.integer);
 }
 
 /* Looks only so deep, since an enum may hold itself; past that, anything may be there. */
@@ -282,9 +281,8 @@ const Family *family_of(FamilyIndex *index, Arena *arena, FunctionId function, V
     const Inst *inst = mir_inst(mir_function(index->program, function), read);
     Closure c = {.index = index,
                  .arena = arena,
-                 .integer = inst->type,
                  .home = function,
-                 .family = {.members = {.arena = arena}, .is_local = true},
+                 .family = {.integer = inst->type, .members = {.arena = arena}, .is_local = true},
                  .visited = {.arena = arena},
                  .fields = {.arena = arena}};
     join(&c, function, inst->operands.items[0]);
@@ -303,7 +301,9 @@ const Family *family_of(FamilyIndex *index, Arena *arena, FunctionId function, V
 
 bool family_gives(const Family *family, const MirFunction *function, ValueId read)
 {
-    if (!family_can_start_at(function, read))
+    /* An enum may hold integers of other types too, whose writes are not listed. */
+    if (!family_can_start_at(function, read) ||
+        !mir_types_agree(mir_inst(function, read)->type, family->integer))
         return false;
     const Member source = {function->id, mir_inst(function, read)->operands.items[0]};
     return map_get(&family->members, &source, sizeof source) != NULL;

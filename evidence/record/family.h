@@ -18,6 +18,7 @@ typedef struct {
 } Write;
 
 typedef struct {
+    const MirType *integer;
     Map members;
     LIST(Write) writes;
     LIST(const MirStatic *) statics;

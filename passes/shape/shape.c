@@ -8,8 +8,30 @@
  * inlined. */
 enum { FEWEST_WIDE_TRIPS = 32 };
 
+static Decision decided(const Question *question, ValueId value)
+{
+    const Workshop *w = question->workshop;
+    return record_decision(w->subject.program, &w->records[question->graph->function->id.n][value.n]);
+}
+
+/* A batch runs on past an overflow, where the proofs might not hold. */
+static bool is_in_batched_loop(const Question *question)
+{
+    const Graph *graph = question->graph;
+    const Values insts = loop_to_copy(question->workshop->scratch, graph,
+                                      graph->blocks[question->context->inst->block.n].loop);
+    LIST_EACH (value, &insts) {
+        const Inst *inst = mir_inst(graph->function, *value);
+        if (inst->op == OP_ADD && inst->site && decided(question, *value) == DECISION_BATCHED)
+            return true;
+    }
+    return false;
+}
+
 static Proposal propose_narrow(const Question *question)
 {
+    if (is_in_batched_loop(question))
+        return (Proposal){0};
     Workshop *w = question->workshop;
     const MirFunction *function = question->graph->function;
     const ValueId division = question->context->inst->operands.items[0];
@@ -23,12 +45,6 @@ static Proposal propose_narrow(const Question *question)
         LIST_PUSH(w->arena, &proposal.witness->parts, proof);
     }
     return proposal;
-}
-
-static Decision decided(const Question *question, ValueId value)
-{
-    const Workshop *w = question->workshop;
-    return record_decision(w->subject.program, &w->records[question->graph->function->id.n][value.n]);
 }
 
 static bool is_in_loop(const Question *question, ValueId value)

@@ -36,6 +36,10 @@ static bool check_batch(Checker *checker, FunctionId function, ValueId sum)
     bool is_whole = sums.count > 0;
     LIST_EACH (other, &sums)
         is_whole = is_whole && verdicts[other->n].order.decision == DECISION_BATCHED;
+    /* The proofs behind a narrowed division could rest on a total. */
+    const Values insts = loop_to_copy(checker->scratch, graph, order->header);
+    LIST_EACH (value, &insts)
+        is_whole = is_whole && verdicts[value->n].order.decision != DECISION_NARROW;
     LIST_EACH (total, &totals)
         order->addend |= total->n == mir_inst(graph->function, sum)->operands.items[0].n;
     return is_whole ||
