@@ -35,7 +35,8 @@ static const char *spell(Arena *arena, const MirFunction *function, ValueId valu
         return inst->op == OP_ADD ? arena_printf(arena, "%s + %s", left, right)
                                   : arena_printf(arena, "%s - %s", left, as_factor(arena, right));
     }
-    if (inst->op == OP_PHI && !inst->span.file) /* the counter of a `for` over elements */
+    if (inst->op == OP_PHI && !inst->span.file &&
+        inst->type->bits == 64) /* the counter of a `for` over elements */
         return "position";
     return inst->span.file ? span_excerpt(arena, inst->span) : arena_printf(arena, "v%u", value.n);
 }
