@@ -295,3 +295,25 @@ Test(gate, refuses_a_narrow_division_in_a_batch)
     EXPECT_CONTAINS(verdict_on_the_claims(&f).cause, "depends on a total");
     forge_close(&f);
 }
+
+/* The program never reads the result, so it may be absent; then a guard may not read it either. */
+Test(gate, refuses_a_guard_on_an_absent_result)
+{
+    Forge f =
+        forge_open(OPAQUE "fn loud(n: usize) -> usize { for (i in 0..2) { Console.write(i); } return n; }\n"
+                          "fn main() {\n" TABLE "    let n = opaque(3);\n"
+                          "    loud(n);\n"
+                          "    for (i in 0..n) { Console.write(table[i]); }\n"
+                          "}\n");
+    const uint32_t check = forge_find(&f, 7, "bounds");
+    const char *witness = forge_cell(&f, check, COLUMN_WITNESS);
+    const char *given = strstr(witness, "(given");
+    cr_assert_not_null(given);
+    const char *proof = strstr(given, "] ") + 2;
+    cr_assert_not_null(strstr(proof, "(assumed 1)"));
+    strstr(proof, "(assumed 1)")[strlen("(assumed ")] = '2';
+    forge_claim(&f, check, "index-before-loop", "%.*s(given [v%u <= 9] %s)", (int)(proof - witness), witness,
+                forge_value(&f, "main", OP_CALL), proof);
+    cr_expect_str_eq(verdict_on_the_claims(&f).code, "NATIVE_ANALYSIS_CONFLICT");
+    forge_close(&f);
+}

@@ -1,8 +1,10 @@
 /* States why an offset is a boundary. Trusted.
- * Text is UTF-8, so its two ends are boundaries, and so are the two sides of an ASCII byte. One data pointer
- * and one length are one text: a view's bytes cannot change, and whatever writes a string's bytes gives it a
- * new pointer. */
+ * Text is UTF-8, so its two ends are boundaries, and so are the two sides of an ASCII byte. What was
+ * seen of its bytes earlier counts only if they cannot have changed: `fromUtf8` may view the same bytes
+ * again. */
 #include "evidence/record/boundaries.h"
+
+#include "evidence/record/same.h"
 
 enum { LAST_ASCII = 127 };
 
@@ -28,7 +30,8 @@ uint32_t boundary_goals(Arena *arena, const Graph *graph, ValueId check, uint32_
         return 1;
     }
     if (!step->value.n || step->value.n >= function->insts.count ||
-        !graph_precedes(graph, step->value, check))
+        !graph_precedes(graph, step->value, check) ||
+        !same_elements(arena, graph, operands[0], step->value, check))
         return 0;
 
     const Inst *earlier = mir_inst(function, step->value);

@@ -28,7 +28,8 @@ static bool may_write(const Inst *inst)
 {
     const bool is_check = inst->op == OP_BOUNDS || inst->op == OP_RANGE || inst->op == OP_SAME_LENGTH ||
                           inst->op == OP_BOUNDARY;
-    return op_infos[inst->op].class == OP_IS_EFFECT && !is_check;
+    const bool only_prints = inst->op == OP_RUNTIME && inst->runtime == RUNTIME_WRITE_BYTES;
+    return op_infos[inst->op].class == OP_IS_EFFECT && !is_check && !only_prints;
 }
 
 /* Walks back from the later load along every path, as far as the earlier one, which dominates it. */
@@ -58,13 +59,17 @@ static bool is_undisturbed(const Comparison *c, ValueId earlier, ValueId later)
     return steps <= MAX_BETWEEN;
 }
 
-/* An element of a slice that is lent for the whole call. */
-static bool is_frozen(const MirFunction *function, const Inst *load)
+/* A constant, or a slice that is lent for the whole call. */
+static bool is_frozen(const MirFunction *function, const Inst *data)
 {
-    const Inst *address = mir_operand(function, load, 0);
-    const Inst *base = address->op == OP_ELEMENT ? mir_operand(function, address, 0) : address;
-    return address->op == OP_ELEMENT && base->op == OP_PARAM &&
-           function->params.items[base->index].access == ACCESS_SHARED;
+    return data->op == OP_STATIC ||
+           (data->op == OP_PARAM && function->params.items[data->index].access == ACCESS_SHARED);
+}
+
+bool same_elements(Arena *arena, const Graph *graph, ValueId data, ValueId earlier, ValueId later)
+{
+    return is_frozen(graph->function, mir_inst(graph->function, data)) ||
+           is_undisturbed(&(Comparison){arena, graph, 0}, earlier, later);
 }
 
 static bool compare(Comparison *c, ValueId a, ValueId b)
@@ -83,7 +88,10 @@ static bool compare(Comparison *c, ValueId a, ValueId b)
     for (uint32_t i = 0; i < x->operands.count; i++)
         if (!compare(c, x->operands.items[i], y->operands.items[i]))
             return false;
-    if (x->op != OP_LOAD || is_frozen(function, x))
+    if (x->op != OP_LOAD)
+        return true;
+    const Inst *address = mir_operand(function, x, 0);
+    if (address->op == OP_ELEMENT && is_frozen(function, mir_operand(function, address, 0)))
         return true;
     const ValueId earlier = a.n < b.n ? a : b;
     const ValueId later = a.n < b.n ? b : a;

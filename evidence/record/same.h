@@ -8,3 +8,6 @@ bool same_is_possible(const Inst *inst);
 
 /* Whether the two are equal at any point where both have run. */
 bool same_value(Arena *arena, const Graph *graph, ValueId a, ValueId b);
+
+/* Whether the elements at `data` are at `later` as they were at `earlier`, which precedes it. */
+bool same_elements(Arena *arena, const Graph *graph, ValueId data, ValueId earlier, ValueId later);

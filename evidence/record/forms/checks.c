@@ -115,11 +115,16 @@ static Reason render(const Renderer *r, const Record *record)
 /* A guard reads values that the program itself may never read. */
 static void add_touches(Arena *arena, const Subject *subject, const Record *record, Touches *touches)
 {
-    (void)subject;
+    const MirFunction *function = mir_function(subject->program, record->function);
     LIST_EACH (proof, &record->witness->parts)
         for (const Step *step = *proof; step->kind == STEP_GIVEN; step = step->parts.items[0])
-            POLY_EACH_ATOM (atom, step->statement->conclusion)
-                LIST_PUSH(arena, touches, (Touch){record->function, {atom_number(*atom)}});
+            POLY_EACH_ATOM (atom, step->statement->conclusion) {
+                const ValueId value = {atom_number(*atom)};
+                const Inst *inst = mir_inst(function, value);
+                LIST_PUSH(arena, touches, (Touch){record->function, value});
+                if (inst->op == OP_CALL)
+                    LIST_PUSH(arena, touches, touch_of_result(mir_function(subject->program, inst->callee)));
+            }
 }
 
 const RecordForm checks_form = {.render = render, .add_touches = add_touches};
