@@ -2,6 +2,7 @@
 #include "mir/build.h"
 
 #include <assert.h>
+#include <string.h>
 
 typedef struct {
     MirBuilder builder;
@@ -198,12 +199,9 @@ static void renumber(Compactor *c)
     EACH_VALUE (value, c->function)
         needed += c->new_values[value.n].n != 0;
 
-    Arena *arena = c->builder.program->arena;
     MirFunction fresh = *c->function;
-    fresh.insts.capacity = needed;
-    fresh.insts.items = ARENA_ARRAY(arena, Inst, needed);
-    fresh.blocks.capacity = c->order.count + 1;
-    fresh.blocks.items = ARENA_ARRAY(arena, Block, fresh.blocks.capacity);
+    fresh.insts.items = ARENA_ARRAY(c->scratch, Inst, needed);
+    fresh.blocks.items = ARENA_ARRAY(c->scratch, Block, c->order.count + 1);
     fresh.insts.count = fresh.blocks.count = 1;
     LIST_EACH (block, &c->order)
         if (!c->new_blocks[block->n].n)
@@ -218,7 +216,11 @@ static void renumber(Compactor *c)
         LIST_EACH (successor, &block->successors)
             *successor = c->new_blocks[successor->n];
     }
-    *c->function = fresh;
+    /* The result is no larger, so it takes the old lists' place, and compacting again costs no memory. */
+    memcpy(c->function->insts.items, fresh.insts.items, fresh.insts.count * sizeof(Inst));
+    memcpy(c->function->blocks.items, fresh.blocks.items, fresh.blocks.count * sizeof(Block));
+    c->function->insts.count = fresh.insts.count;
+    c->function->blocks.count = fresh.blocks.count;
 }
 
 void mir_compact(MirProgram *program, MirFunction *function)
