@@ -79,6 +79,6 @@ $(BUILD)/lint/%.passed: %.c .clang-tidy
 	@clang-tidy --quiet $< -- $(LANGUAGE) -fno-caret-diagnostics
 	@touch $@
 
--include perf/bench.mk
+-include perf/bench.mk perf/soak.mk
 -include tests/reports/reports.mk tests/gates/gates.mk
 -include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(patsubst %.c,$(BUILD)/lint/%.d,$(filter %.c,$(LINTED)))

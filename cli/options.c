@@ -26,6 +26,7 @@ typedef enum {
     OPTION_INTERP,
     OPTION_CC,
     OPTION_CFLAG,
+    OPTION_NATIVE,
     OPTION_LD,
     OPTION_PROFILE,
     OPTION_NO_FLOAT,
@@ -68,7 +69,8 @@ static const OptionInfo option_infos[] = {
     [OPTION_INTERP] = {"interp", "[=applied]", FOR_RUN, "run: interpret the MIR, or the MIR with the plan applied"},
     [OPTION_CC] = {"cc", "CC", FOR_COMPILING, "the C compiler (default: $CC, then cc)"},
     [OPTION_CFLAG] = {"cflag", "FLAG", FOR_COMPILING, "one more flag for the C compiler; repeatable"},
-    [OPTION_LD] = {"ld", "LINKER", FOR_BUILD, "joins the parts of an object (default: $LD, then ld)"},
+    [OPTION_NATIVE] = {"native", NULL, FOR_COMPILING, "use all that this machine's processor has; the result may not run on another"},
+[OPTION_LD] = {"ld", "LINKER", FOR_BUILD, "joins the parts of an object (default: $LD, then ld)"},
     [OPTION_PROFILE] = {"profile", "hosted|freestanding|no-heap", FOR_CHECKING, "the default; no C library; nothing on the heap"},
     [OPTION_NO_FLOAT] = {"no-float", NULL, FOR_CHECKING, "refuse float types and literals"},
     [OPTION_DIAGNOSTICS_FORMAT] = {"diagnostics-format", "text|json", FOR_SOURCES, "json goes to standard output"},
@@ -153,6 +155,7 @@ static bool apply_option(Arena *arena, Options *options, OptionId id, const char
         return !value || strcmp(value, "applied") == 0;
     case OPTION_CC: options->cc = value; break;
     case OPTION_CFLAG: LIST_PUSH(arena, &options->cflags, value); break;
+    case OPTION_NATIVE: LIST_PUSH(arena, &options->cflags, "-march=native"); break;
     case OPTION_LD: options->ld = value; break;
     case OPTION_PROFILE:
         options->profile = (Profile)(choice = find_word(profiles, value));

@@ -28,3 +28,7 @@ NOVA_INLINE void *nova_extend(void *block, NOVA_UNUSED size_t size, size_t new_s
     const bool can_extend = new_size && align <= _Alignof(max_align_t) && !nova_counts.is_on;
     return can_extend ? realloc(block, new_size) : NULL;
 }
+
+NOVA_INLINE void nova_share_heap(void)
+{
+}

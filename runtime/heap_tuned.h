@@ -14,8 +14,10 @@
 
 #include <pthread.h>
 
-/* How much a thread may free before it returns its lists: usually, and while they only get longer. */
+/* How much a thread may free before it returns its lists: usually; once another thread may want the memory;
+ * and while they only get longer. */
 #define NOVA_LONG_ROUND (64 * NOVA_MIB)
+#define NOVA_SHARED_ROUND (4 * NOVA_MIB)
 #define NOVA_SHORT_ROUND NOVA_MIB
 
 /* Below this, a copy is cheaper than moving pages. */
@@ -25,6 +27,8 @@
 #define NOVA_MIN_STRETCH_SIZE (16 * NOVA_MIB)
 
 static pthread_mutex_t nova_heap_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static size_t nova_usual_round = NOVA_LONG_ROUND; /* under the lock */
 
 static _Thread_local struct {
     NovaBlock *lists[NOVA_CLASS_COUNT];
@@ -60,8 +64,8 @@ NOVA_COLD void nova_enter_heap(void)
     pthread_mutex_lock(&nova_heap_lock);
     if (nova_thread.round)
         return;
-    nova_thread.round = NOVA_LONG_ROUND;
-    nova_thread.credit = NOVA_LONG_ROUND;
+    nova_thread.round = nova_usual_round;
+    nova_thread.credit = (ptrdiff_t)nova_usual_round;
     has_exit_key = has_exit_key || pthread_key_create(&exit_key, nova_leave_heap) == 0;
     if (has_exit_key)
         pthread_setspecific(exit_key, &exit_key);
@@ -80,9 +84,19 @@ NOVA_COLD void nova_end_round(size_t size_class)
     }
     nova_enter_heap();
     const bool is_shrinking = nova_return_lists() > nova_thread.round / 2;
+    nova_thread.round = is_shrinking ? NOVA_SHORT_ROUND : nova_usual_round;
     pthread_mutex_unlock(&nova_heap_lock);
-    nova_thread.round = is_shrinking ? NOVA_SHORT_ROUND : NOVA_LONG_ROUND;
     nova_thread.credit = (ptrdiff_t)nova_thread.round;
+}
+
+/* Comes before a thread is started, which cannot use what waits on this one's lists. */
+NOVA_INLINE void nova_share_heap(void)
+{
+    pthread_mutex_lock(&nova_heap_lock);
+    nova_usual_round = NOVA_SHARED_ROUND;
+    pthread_mutex_unlock(&nova_heap_lock);
+    if (nova_thread.round > NOVA_SHARED_ROUND && !nova_counts.is_on)
+        nova_end_round(0);
 }
 
 /* The caller holds the lock. */

@@ -31,6 +31,7 @@ NOVA_OUTLINE u64 nova_thread_start(NovaCode entry, void *argument)
     NovaThread *thread = nova_count_attempt() ? malloc(sizeof *thread) : NULL;
     if (!thread)
         return 0;
+    nova_share_heap();
     thread->entry = (void (*)(void *))entry;
     thread->argument = argument;
     if (pthread_create(&thread->id, NULL, nova_thread_run, thread) != 0) {

@@ -285,6 +285,16 @@ static const char *explain(Sandbox *box, const char *report, const char *option)
     return EXPECT_STATUS(NOVA(box, "build", "a.nova", "--emit=c", report, option), 0).out;
 }
 
+Test(cli, native_reaches_the_c_compiler)
+{
+    Sandbox box = sandbox_open();
+    sandbox_write(&box, "a.nova", "fn main() {}\n");
+    sandbox_write(&box, "cc.sh", "echo \"$@\" >&2\nexec cc \"$@\"\n");
+    EXPECT_CONTAINS(EXPECT_STATUS(NOVA(&box, "run", "a.nova", "--cc", "sh cc.sh", "--native"), 0).err,
+                    "-march=native");
+    sandbox_close(&box);
+}
+
 Test(cli, reports_tell_hoisted_and_batched_from_removed)
 {
     Sandbox box = sandbox_open();
