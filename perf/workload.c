@@ -88,7 +88,9 @@ Words workload_sizes(const Workload *workload)
 
 void build_plain_c(const Workload *workload, const char *program)
 {
-    run(WORDS("gcc", workload_file(workload, "main.c"), "-O2", "-pthread", "-lm", "-o", program), quiet);
+    run(WORDS("gcc", workload_file(workload, "main.c"), "-O2", "-pthread", "-Wl,--as-needed", "-lm", "-llz4",
+              "-o", program),
+        quiet);
 }
 
 static void add_words(Arena *arena, Words *command, const char *const *words)
@@ -103,6 +105,8 @@ Cost build_nova(const Workload *workload, const char *output, const char *const 
     Words command = {0};
     add_words(bench->arena, &command,
               WORDS(bench->nova, "build", workload_file(workload, "main.nova"), "-o", output));
+    if (exists(workload_file(workload, "part.nova")))
+        LIST_PUSH(bench->arena, &command, workload_file(workload, "part.nova"));
     add_words(bench->arena, &command, flags);
     LIST_EACH (flag, &bench->flags)
         LIST_PUSH(bench->arena, &command, *flag);
