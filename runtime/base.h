@@ -1,7 +1,6 @@
 /* The names that the runtime and generated code share. Include it before any system header.
  *
- * The runtime is all headers, and a program is one translation unit, so the C compiler spends time only on
- * the parts that the program uses. */
+ * The runtime is all headers, so the C compiler spends time only on the parts that the program uses. */
 #pragma once
 
 #ifndef _GNU_SOURCE
@@ -38,6 +37,19 @@ _Static_assert(sizeof(void *) == 8 && sizeof(long) == 8 && __BYTE_ORDER__ == __O
 #define NOVA_INLINE static inline __attribute__((always_inline, artificial, unused))
 #define NOVA_OUTLINE static __attribute__((noinline, unused))
 #define NOVA_COLD static __attribute__((cold, noinline, unused))
+
+/* Every variable of the runtime is declared by one of these. If the program is several C files, each defines
+ * the variable and the linker keeps one. NOVA_PROGRAM then tells it from that of another Nova object. */
+#define NOVA_SHARED __attribute__((visibility("hidden")))
+#ifdef NOVA_PROGRAM
+#define NOVA_STORAGE NOVA_SHARED __attribute__((weak))
+#define NOVA_LABELLED(name) name __asm__(#name NOVA_PROGRAM)
+#else
+#define NOVA_STORAGE static
+#define NOVA_LABELLED(name) name
+#endif
+#define NOVA_STATE(name, Type) NOVA_STORAGE __typeof__(Type) NOVA_LABELLED(name)
+#define NOVA_THREAD_STATE(name, Type) NOVA_STORAGE _Thread_local __typeof__(Type) NOVA_LABELLED(name)
 
 /* The loader picks the version, which takes glibc, and happens before a sanitizer is ready. */
 #if defined(__x86_64__) && defined(__GLIBC__) && __STDC_HOSTED__ && !defined(__clang__) && \

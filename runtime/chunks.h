@@ -48,7 +48,7 @@ typedef struct NovaChunk {
 #define NOVA_CHUNK_ROOM (NOVA_CHUNK_SIZE - sizeof(NovaChunk))
 
 /* By class: the chunks that have a block to lend. */
-static NovaChunk *nova_open_chunks[NOVA_CLASS_COUNT];
+NOVA_STATE(nova_open_chunks, NovaChunk *[NOVA_CLASS_COUNT]);
 
 NOVA_INLINE NovaChunk *nova_chunk_of(uintptr_t address)
 {

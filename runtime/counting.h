@@ -8,15 +8,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static struct {
+typedef struct {
     bool is_on, reports;
     u64 failing_attempt; /* counted from 1; 0 is none */
     _Atomic u64 attempts, live;
-} nova_counts;
+} NovaCounts;
+
+NOVA_STATE(nova_counts, NovaCounts);
 
 /* How many more attempts `FailingAllocator` lets through, or this. */
 #define NOVA_NO_COUNTDOWN UINT64_MAX
-static _Atomic u64 nova_countdown = NOVA_NO_COUNTDOWN;
+NOVA_STATE(nova_countdown, _Atomic u64) = NOVA_NO_COUNTDOWN;
 
 NOVA_INLINE u64 nova_setting(const char *name)
 {

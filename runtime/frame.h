@@ -12,10 +12,12 @@ enum { NOVA_SMALL_BUFFER_SIZE = 256, NOVA_MAX_OFFERS = 4 };
 /* No mapping comes this near to the top of the first thread's stack. */
 #define NOVA_FIRST_STACK_SIZE (4 * NOVA_MIB)
 
-static _Thread_local struct {
+typedef struct {
     uintptr_t start;
     size_t size;
-} nova_stack;
+} NovaStack;
+
+NOVA_THREAD_STATE(nova_stack, NovaStack);
 
 NOVA_INLINE void nova_frame_set_stack(uintptr_t start, size_t size)
 {
@@ -53,7 +55,7 @@ NOVA_INLINE void nova_frame_free(void *box, size_t size)
 }
 
 /* A caller's room for the boxes that the function it is about to call returns. */
-static _Thread_local void *nova_offers[NOVA_MAX_OFFERS];
+NOVA_THREAD_STATE(nova_offers, void *[NOVA_MAX_OFFERS]);
 
 NOVA_INLINE void nova_frame_offer(u64 number, void *slot)
 {

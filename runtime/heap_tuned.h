@@ -26,15 +26,20 @@
 /* A kept range of this size is grown for a request that it cannot hold, and not traded for new pages. */
 #define NOVA_MIN_STRETCH_SIZE (16 * NOVA_MIB)
 
-static pthread_mutex_t nova_heap_lock = PTHREAD_MUTEX_INITIALIZER;
+NOVA_STATE(nova_heap_lock, pthread_mutex_t) = PTHREAD_MUTEX_INITIALIZER;
 
-static size_t nova_usual_round = NOVA_LONG_ROUND; /* under the lock */
+/* Under the lock. */
+NOVA_STATE(nova_usual_round, size_t) = NOVA_LONG_ROUND;
+NOVA_STATE(nova_exit_key, pthread_key_t);
+NOVA_STATE(nova_has_exit_key, bool);
 
-static _Thread_local struct {
+typedef struct {
     NovaBlock *lists[NOVA_CLASS_COUNT];
     ptrdiff_t credit; /* how much more it may free in this round */
     size_t round;     /* the credit that the round began with */
-} nova_thread;
+} NovaThreadHeap;
+
+NOVA_THREAD_STATE(nova_thread, NovaThreadHeap);
 
 /* Gives the size of the lists in bytes. The caller holds the lock. */
 NOVA_COLD size_t nova_return_lists(void)
@@ -59,16 +64,14 @@ NOVA_COLD void nova_leave_heap(NOVA_UNUSED void *thread)
 /* Takes the lock. The first time, it also arranges for the thread's lists to go back when the thread ends. */
 NOVA_COLD void nova_enter_heap(void)
 {
-    static pthread_key_t exit_key;
-    static bool has_exit_key;
     pthread_mutex_lock(&nova_heap_lock);
     if (nova_thread.round)
         return;
     nova_thread.round = nova_usual_round;
     nova_thread.credit = (ptrdiff_t)nova_usual_round;
-    has_exit_key = has_exit_key || pthread_key_create(&exit_key, nova_leave_heap) == 0;
-    if (has_exit_key)
-        pthread_setspecific(exit_key, &exit_key);
+    nova_has_exit_key = nova_has_exit_key || pthread_key_create(&nova_exit_key, nova_leave_heap) == 0;
+    if (nova_has_exit_key)
+        pthread_setspecific(nova_exit_key, &nova_exit_key);
 }
 
 /* Follows the free that used the credit up. If most of what was freed is still on the lists, a structure is

@@ -6,10 +6,12 @@
 
 #define NOVA_MAX_CHARACTER 4
 
-static struct {
+typedef struct {
     u64 start, end; /* the bytes that were read and not yet taken */
     u8 bytes[64 * NOVA_KIB];
-} nova_input;
+} NovaInput;
+
+NOVA_STATE(nova_input, NovaInput);
 
 /* Whoever supplies the input may be waiting for the output. */
 NOVA_INLINE i64 nova_await_input(u8 *bytes, u64 size)

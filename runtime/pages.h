@@ -22,11 +22,13 @@ typedef struct {
     uintptr_t start, end;
 } NovaRange;
 
-static struct {
+typedef struct {
     NovaRange kept[NOVA_MAX_KEPT_RANGES]; /* oldest first; no two touch */
     size_t kept_count, kept_bytes;
     bool has_shared_mapping;
-} nova_pages;
+} NovaPages;
+
+NOVA_STATE(nova_pages, NovaPages);
 
 NOVA_INLINE size_t nova_whole_pages(size_t size)
 {

@@ -18,8 +18,8 @@
 #define NOVA_IS_ONLY_THREAD false
 #endif
 
-static int nova_argc;
-static char **nova_argv;
+NOVA_STATE(nova_argc, int);
+NOVA_STATE(nova_argv, char **);
 
 NOVA_INLINE void nova_read_surroundings(int argc, char **argv)
 {

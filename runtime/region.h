@@ -25,7 +25,7 @@ typedef struct {
 
 _Static_assert(sizeof(NovaRegion) == NOVA_REGION_WORDS * sizeof(u64), "the compiler sets this much aside");
 
-static _Thread_local NovaRegion *nova_current_regions[NOVA_REGION_TYPES];
+NOVA_THREAD_STATE(nova_current_regions, NovaRegion *[NOVA_REGION_TYPES]);
 
 NOVA_INLINE void nova_region_open(void *slot)
 {

@@ -3,7 +3,7 @@
 
 #include "base.h"
 
-static _Thread_local bool nova_scratch_is_active;
+NOVA_THREAD_STATE(nova_scratch_is_active, bool);
 
 /* Gives the state as it was. */
 NOVA_INLINE bool nova_scratch_set_active(bool is_active)
