@@ -53,11 +53,10 @@ typedef struct {
     const ProofObserver *observer; /* or null */
 } Checker;
 
-/* Refuses the current line. Returns false. */
-bool checker_refuse(Checker *checker, const char *code, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-
 const Graph *checker_graph(Checker *checker, FunctionId function);
+
+/* The function's nth lemma, or null; it then counts as cited. */
+const Step *checker_cite_lemma(Checker *checker, FunctionId owner, uint32_t index);
 
 /* Whether `proof` shows that `goal` holds whenever control reaches `point`, before it runs. */
 bool check_proof(Checker *checker, FunctionId function, ValueId point, const Statement *goal,
@@ -67,6 +66,12 @@ bool check_debt(Checker *checker, const Debt *debt, const Step *proof);
 
 /* Whether the step gives some fact that holds there. */
 bool check_fact(Checker *checker, FunctionId function, ValueId point, const Step *step);
+
+/* refusal.c. Each call of these is a refusal that some test must draw: see `make checker-check`. */
+
+/* Refuses the current line. Returns false. */
+bool checker_refuse(Checker *checker, const char *code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* Refuses a record that ignores the guard, with the guard's own code. Returns false. */
 bool checker_refuse_guard(Checker *checker, GuardKind guard, const char *format, ...)
@@ -81,8 +86,8 @@ bool check_witness_kind(Checker *checker, const Record *record, StepKind wanted)
 /* Refuses the record as not true of its site, unless `fits`. */
 bool check_fits(Checker *checker, const Record *record, bool fits);
 
-/* The function's nth lemma, or null; it then counts as cited. */
-const Step *checker_cite_lemma(Checker *checker, FunctionId owner, uint32_t index);
+/* The same, for a pass's own struct that holds both. */
+#define FITS(claim, fact) check_fits((claim)->checker, (claim)->record, fact)
 
 /* The part of the checker that knows one pass. Each member refuses, or returns true. */
 typedef struct {

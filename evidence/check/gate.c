@@ -30,15 +30,6 @@ typedef struct {
     const char *cells[COLUMN_COUNT]; /* of the current line */
 } Gate;
 
-bool checker_refuse(Checker *checker, const char *code, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    *checker->refusal = (Refusal){checker->line, code, arena_vprintf(checker->arena, format, arguments)};
-    va_end(arguments);
-    return false;
-}
-
 const Graph *checker_graph(Checker *checker, FunctionId function)
 {
     if (!checker->graphs[function.n])

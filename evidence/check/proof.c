@@ -39,7 +39,12 @@ typedef struct {
     const ProofObserver *observer; /* or null */
 } Proof;
 
-#define REFUSED(p, code, ...) (checker_refuse((p)->checker, code, __VA_ARGS__), (Fact){.e = POLY_INVALID})
+static Fact contradiction_if(bool is_refuted)
+{
+    return (Fact){.e = is_refuted ? poly_constant(1) : POLY_INVALID};
+}
+
+#define REFUSED(p, ...) contradiction_if(checker_refuse((p)->checker, __VA_ARGS__))
 
 static Fact derive(Proof *p, const Step *step);
 static bool prove(Proof *p, Poly goal, const Step *step);
@@ -181,11 +186,6 @@ static Fact scale(Proof *p, const Step *step)
         return REFUSED(p, REFUSE_PROOF, "only an equation may be scaled by a value");
     return computed(p, poly_multiply(p->arena, equation.e, claim_value(p->arena, p->function, step->value)),
                     true);
-}
-
-static Fact contradiction_if(bool is_refuted)
-{
-    return (Fact){.e = is_refuted ? poly_constant(1) : POLY_INVALID};
 }
 
 static Fact split(Proof *p, const Step *step)

@@ -51,11 +51,6 @@ static bool exists(const MirFunction *function, ValueId value)
     return value.n && value.n < function->insts.count;
 }
 
-static bool fits(const Claim *claim, bool holds)
-{
-    return check_fits(claim->checker, claim->record, holds);
-}
-
 static const Inst *inst_of(const Claim *claim, ValueId value)
 {
     return mir_inst(claim->function, value);
@@ -80,7 +75,7 @@ static bool read_uses(const Claim *claim, Values *values)
 {
     LIST_EACH (part, &claim->record->witness->parts) {
         if ((*part)->kind != STEP_USE || !exists(claim->function, (*part)->value))
-            return fits(claim, false);
+            return FITS(claim, false);
         LIST_PUSH(claim->checker->arena, values, (*part)->value);
     }
     return true;
@@ -91,17 +86,17 @@ static bool check_destination(const Claim *claim)
     const ValueId home = claim->order->home = claim->record->witness->value;
     const bool is_slot = exists(claim->function, home) && inst_of(claim, home)->op == OP_SLOT &&
                          inst_of(claim, home)->type->element == claim->function->result;
-    if (!fits(claim, !claim->function->has_unknown_callers && (is_slot || !home.n)) ||
+    if (!FITS(claim, !claim->function->has_unknown_callers && (is_slot || !home.n)) ||
         !read_uses(claim, &claim->order->returns))
         return false;
 
     MemoryPlace place = place_of_result(claim->state->places, claim->graph, home);
     place.may_be_read = true;
     LIST_EACH (end, &claim->order->returns) {
-        if (!fits(claim, inst_of(claim, *end)->op == OP_RETURN))
+        if (!FITS(claim, inst_of(claim, *end)->op == OP_RETURN))
             return false;
         const ValueId load = inst_of(claim, *end)->operands.items[0];
-        if (!fits(claim, inst_of(claim, load)->op == OP_LOAD &&
+        if (!FITS(claim, inst_of(claim, load)->op == OP_LOAD &&
                              inst_of(claim, load)->operands.items[0].n == home.n) ||
             !check_no_cause(claim, &place, place_disturbance(&place, load, *end)))
             return false;
@@ -114,7 +109,7 @@ static bool check_destination(const Claim *claim)
 static bool check_route(const Claim *claim)
 {
     const Values *route = &claim->order->route;
-    if (!read_uses(claim, &claim->order->route) || !fits(claim, route->count > 0))
+    if (!read_uses(claim, &claim->order->route) || !FITS(claim, route->count > 0))
         return false;
     ValueId part = claim->call;
     LIST_EACH (value, route) {
@@ -126,7 +121,7 @@ static bool check_route(const Claim *claim)
         const bool holds_it = is_last ? inst->op == OP_STORE || inst->op == OP_RETURN
                                       : (inst->op == OP_AGGREGATE || inst->op == OP_VARIANT) &&
                                             claim->graph->users[value->n].count == 1;
-        if (!fits(claim, holds_it && uses == 1))
+        if (!FITS(claim, holds_it && uses == 1))
             return false;
         part = *value;
     }
@@ -189,7 +184,7 @@ static bool check_built(const Claim *claim)
                                           : place_at(claim->state->places, claim->graph, address, end);
     return check_call_is_apart(claim, &place) &&
            check_no_cause(claim, &place, place_disturbance(&place, claim->call, end)) &&
-           fits(claim, is_only_read_until(claim, claim->call,
+           FITS(claim, is_only_read_until(claim, claim->call,
                                           is_returned ? end : next_stop(claim, (ValueId){end.n + 1})) &&
                            (is_returned || is_known_early(claim, address, 0)));
 }
@@ -223,9 +218,9 @@ static bool can_wait(const Claim *claim, ValueId first, ValueId end, const Inst 
 static bool check_allocated_place(const Claim *claim, const Inst *allocation, const Inst *address)
 {
     if (allocation->op == OP_BOX_NEW)
-        return fits(claim,
+        return FITS(claim,
                     address->op == OP_CONTENTS && mir_operand(claim->function, address, 0) == allocation);
-    if (!fits(claim,
+    if (!FITS(claim,
               address->op == OP_ELEMENT &&
                   header_field(claim, mir_operand(claim->function, address, 0), allocation) == MIR_DATA))
         return false;
@@ -240,7 +235,7 @@ static bool check_built_after(const Claim *claim)
     const ValueId store = LIST_LAST(&claim->order->route);
     const BlockId block = inst_of(claim, claim->call)->block;
     const ValueId test = mir_block_end(claim->function, block);
-    if (!fits(claim, claim->call.n < first.n && first.n < test.n && inst_of(claim, test)->op == OP_BRANCH &&
+    if (!FITS(claim, claim->call.n < first.n && first.n < test.n && inst_of(claim, test)->op == OP_BRANCH &&
                          inst_of(claim, store)->op == OP_STORE))
         return false;
 
@@ -254,11 +249,11 @@ static bool check_built_after(const Claim *claim)
         inst_of(claim, store)->block.n == success.n &&
         can_wait(claim, (ValueId){claim->call.n + 1}, test, allocation) &&
         can_wait(claim, mir_block(claim->function, success)->insts.items[0], store, allocation);
-    if (!fits(claim, has_shape) ||
+    if (!FITS(claim, has_shape) ||
         !check_unguarded(claim->checker, GUARD_BIT(GUARD_EFFECT) | HIDDEN_USES, claim->function->id, first))
         return false;
     LIST_EACH (user, &claim->graph->users[claim->call.n])
-        if (!fits(claim, user->n == claim->order->route.items[0].n ||
+        if (!FITS(claim, user->n == claim->order->route.items[0].n ||
                              inst_of(claim, *user)->op == OP_OUTPUT ||
                              graph_dominates(claim->graph, failure, inst_of(claim, *user)->block)))
             return false;

@@ -37,11 +37,9 @@ bool circle_holds(const Circle *c, ValueId value)
     return part && part->kind == STEP_HOLDER;
 }
 
-static bool refuse_escape(const Circle *c, ValueId value)
-{
-    return checker_refuse_guard(c->checker, GUARD_ESCAPE, "it may pass through the %s at v%u",
-                                op_infos[mir_inst(c->graph->function, value)->op].text, value.n);
-}
+#define REFUSE_ESCAPE(c, value)                                                           \
+    checker_refuse_guard((c)->checker, GUARD_ESCAPE, "it may pass through the %s at v%u", \
+                         op_infos[mir_inst((c)->graph->function, value)->op].text, (value).n)
 
 static bool check_parts_are_in_order(const Circle *c)
 {
@@ -76,7 +74,7 @@ static bool check_operands(const Circle *c, ValueId value, bool is_holder)
     for (uint32_t i = 0; c->carriers && i < inst->operands.count; i++)
         if (holding_binds(c->holding, c->carriers, function, inst, i) &&
             circle_holds(c, inst->operands.items[i]) != is_holder)
-            return refuse_escape(c, is_holder ? inst->operands.items[i] : value);
+            return REFUSE_ESCAPE(c, is_holder ? inst->operands.items[i] : value);
     return true;
 }
 
@@ -86,7 +84,7 @@ static bool check_users(const Circle *c, ValueId value, bool is_holder)
     if ((is_holder && c->carriers[type->number]) || holding_may_point(c->holding, type))
         LIST_EACH (user, &c->graph->users[value.n])
             if (!circle_has(c, *user))
-                return refuse_escape(c, *user);
+                return REFUSE_ESCAPE(c, *user);
     return true;
 }
 
@@ -102,7 +100,7 @@ bool check_circle(Circle *c)
             return false;
         const Op op = mir_inst(c->graph->function, value)->op;
         if (is_holder && !holding_is_local(op) && !(op == OP_RETURN && c->may_return))
-            return refuse_escape(c, value);
+            return REFUSE_ESCAPE(c, value);
         if (is_holder)
             LIST_PUSH(c->checker->arena, &c->holders, value);
     }

@@ -53,11 +53,6 @@ static const Inst *named_inst(const Claim *claim)
     return find_inst(claim->checker->subject.program, claim->record->function, claim->record->witness->value);
 }
 
-static bool holds(const Claim *claim, bool fact)
-{
-    return check_fits(claim->checker, claim->record, fact);
-}
-
 /* Null unless the site is a parameter's. */
 static const MirParam *parameter_of(const Claim *claim)
 {
@@ -89,7 +84,7 @@ static bool check_absent_result(const Claim *claim)
                 return checker_refuse(c, REFUSE_WITNESS, "v%u of %s uses it", user->n, graph->function->name);
         }
     }
-    return holds(claim, claim->record->function.n != c->subject.program->main.n);
+    return FITS(claim, claim->record->function.n != c->subject.program->main.n);
 }
 
 static bool check_absent(const Claim *claim)
@@ -97,7 +92,7 @@ static bool check_absent(const Claim *claim)
     if (claim->mark->site->kind == SITE_RESULT)
         return check_absent_result(claim);
     if (claim->mark->site->kind == SITE_DEMAND)
-        return holds(claim, parameter_of(claim) && !claim->graph->users[claim->subject.n].count);
+        return FITS(claim, parameter_of(claim) && !claim->graph->users[claim->subject.n].count);
     need_field_facts(claim->checker, &claim->state->fields);
     claim->order->keeps_layout = claim->state->fields.keeps_layout;
     claim->order->type_count = claim->checker->subject.program->types->count;
@@ -151,11 +146,11 @@ static bool is_always_read(const Claim *claim, const Inst *load)
 static bool check_pass_by_value(const Claim *claim)
 {
     const MirParam *param = parameter_of(claim);
-    return holds(claim,
-                 param && is_shared_value(claim->checker->subject.program, claim->graph->function, param)) &&
+    return FITS(claim,
+                param && is_shared_value(claim->checker->subject.program, claim->graph->function, param)) &&
            check_no_hidden_use(claim) &&
-           holds(claim, is_only_read(claim, claim->subject, (ValueId){0}, 0) &&
-                            is_always_read(claim, named_inst(claim)));
+           FITS(claim, is_only_read(claim, claim->subject, (ValueId){0}, 0) &&
+                           is_always_read(claim, named_inst(claim)));
 }
 
 /* Whether the value goes only to the call, and gives up only integers before it. */
@@ -176,10 +171,10 @@ static bool check_lent(const Claim *claim, const Step *lent)
     const Inst *call = find_inst(c->subject.program, lent->function, lent->value);
     if (lent->kind != STEP_ARGUMENT || !call || call->op != OP_CALL ||
         call->callee.n != claim->record->function.n)
-        return holds(claim, false);
+        return FITS(claim, false);
     const Graph *graph = checker_graph(c, lent->function);
     const ValueId load = call->operands.items[mir_inst(claim->graph->function, claim->subject)->index];
-    if (!holds(claim, mir_inst(graph->function, load)->op == OP_LOAD && ends_at(graph, load, lent->value)))
+    if (!FITS(claim, mir_inst(graph->function, load)->op == OP_LOAD && ends_at(graph, load, lent->value)))
         return false;
 
     MemoryPlace place = place_at(claim->state->places, graph,
@@ -197,12 +192,12 @@ static bool check_used_once(const Claim *claim)
     const MirParam *param = parameter_of(claim);
     const Inst *store = named_inst(claim);
     const ValueId filling = claim->order->store = claim->record->witness->value;
-    if (!holds(claim, param && is_handed_over_by_address(param->type)) || !check_no_hidden_use(claim))
+    if (!FITS(claim, param && is_handed_over_by_address(param->type)) || !check_no_hidden_use(claim))
         return false;
     if (filling.n &&
-        !holds(claim, store && store->op == OP_STORE && store->operands.items[1].n == claim->subject.n &&
-                          mir_operand(claim->graph->function, store, 0)->op == OP_SLOT &&
-                          is_only_read(claim, store->operands.items[0], filling, 0)))
+        !FITS(claim, store && store->op == OP_STORE && store->operands.items[1].n == claim->subject.n &&
+                         mir_operand(claim->graph->function, store, 0)->op == OP_SLOT &&
+                         is_only_read(claim, store->operands.items[0], filling, 0)))
         return false;
     LIST_EACH (lent, &claim->record->witness->parts)
         if (!check_lent(claim, *lent))
@@ -221,7 +216,7 @@ static bool check_way_is_clear(const Claim *claim, ValueId value)
             return false;
         is_pure &= op_infos[mir_inst(function, at)->op].class == OP_IS_PURE;
     }
-    return holds(claim, is_pure);
+    return FITS(claim, is_pure);
 }
 
 static bool check_evaluate_early(const Claim *claim)
@@ -229,9 +224,9 @@ static bool check_evaluate_early(const Claim *claim)
     const MirFunction *function = claim->graph->function;
     const Inst *twin = named_inst(claim);
     claim->order->twin = claim->record->witness->value;
-    return holds(claim, twin && mir_are_twins(function, claim->subject, claim->order->twin) &&
-                            graph_other_arm(claim->graph, mir_inst(function, claim->subject)->block).n ==
-                                twin->block.n) &&
+    return FITS(claim, twin && mir_are_twins(function, claim->subject, claim->order->twin) &&
+                           graph_other_arm(claim->graph, mir_inst(function, claim->subject)->block).n ==
+                               twin->block.n) &&
            check_way_is_clear(claim, claim->subject) && check_way_is_clear(claim, claim->order->twin);
 }
 
@@ -249,13 +244,13 @@ static bool check_decision(Checker *checker, const Record *record, const SiteCon
         return checker_refuse_guard(checker, GUARD_DYNAMIC, "%s has unknown callers", site->function->name);
     if (order->decision == DECISION_ABSENT)
         return check_witness_kind(checker, record, STEP_UNUSED) && check_absent(&claim);
-    if (!holds(&claim, site->inst->site->kind == SITE_DEMAND))
+    if (!FITS(&claim, site->inst->site->kind == SITE_DEMAND))
         return false;
     if (order->decision == DECISION_PASS_BY_VALUE)
         return check_witness_kind(checker, record, STEP_ALWAYS_READ) && check_pass_by_value(&claim);
     if (order->decision == DECISION_USED_ONCE)
         return check_witness_kind(checker, record, STEP_HANDED_OVER) && check_used_once(&claim);
-    return holds(&claim, order->decision == DECISION_EVALUATE_EARLY) &&
+    return FITS(&claim, order->decision == DECISION_EVALUATE_EARLY) &&
            check_witness_kind(checker, record, STEP_TWIN) && check_evaluate_early(&claim);
 }
 
