@@ -80,6 +80,6 @@ $(BUILD)/lint/%.passed: %.c .clang-tidy
 	@touch $@
 
 -include perf/bench.mk perf/soak.mk
--include tests/reports/reports.mk tests/gates/gates.mk
+-include tests/reports/reports.mk tests/gates/gates.mk tests/fuzz/fuzz.mk
 -include tests/lies/lies.mk
 -include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(patsubst %.c,$(BUILD)/lint/%.d,$(filter %.c,$(LINTED)))
