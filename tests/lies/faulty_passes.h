@@ -16,7 +16,9 @@
 
 #define STRIKES(fault) ANSWER(fault, true, false)
 
-#define if (...) if (ANSWER("a wrong turn", false, (__VA_ARGS__)))
+/* clang-format off */
+#define if(...) if (ANSWER("a wrong turn", false, (__VA_ARGS__)))
+/* clang-format on */
 
 #undef LIST_EACH
 #define LIST_EACH(item, list)                                                                  \
