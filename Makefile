@@ -11,7 +11,7 @@ WARNINGS = -Wall -Wextra -Wconversion
 LIBS = -lsqlite3 -ljansson -lpcre2-8 -lmd -lunistring -lm -pthread
 PACKAGES = gcc libc6-dev libpcre2-dev libmd-dev libxxhash-dev libunistring-dev libjansson-dev \
            libsqlite3-dev libz3-dev z3 liblz4-dev libcriterion-dev \
-           clang lld libclang-rt-dev clang-format clang-tidy gdb
+           clang lld libclang-rt-dev clang-format clang-tidy gdb ccache distcc ninja-build
 
 FOLDERS = base frontend mir interp rules passes evidence backend-c cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))
@@ -80,6 +80,6 @@ $(BUILD)/lint/%.passed: %.c .clang-tidy
 	@touch $@
 
 -include perf/bench.mk perf/soak.mk
--include tests/reports/reports.mk tests/gates/gates.mk tests/fuzz/fuzz.mk
+-include tests/reports/reports.mk tests/gates/gates.mk tests/fuzz/fuzz.mk tests/targets.mk
 -include tests/lies/lies.mk
 -include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(patsubst %.c,$(BUILD)/lint/%.d,$(filter %.c,$(LINTED)))

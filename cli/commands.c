@@ -3,12 +3,12 @@
 
 #include "backend-c/apply/apply.h"
 #include "cli/checkfree.h"
+#include "cli/emit.h"
 #include "cli/explanations.h"
 #include "cli/files.h"
 #include "cli/input.h"
 #include "cli/json_diagnostics.h"
 #include "cli/native.h"
-#include "cli/output.h"
 #include "cli/rules.h"
 #include "cli/verify_c.h"
 #include "cli/verify_smt.h"
@@ -21,16 +21,14 @@
 #include "frontend/lower/lower.h"
 #include "frontend/syntax/parse.h"
 #include "interp/interp.h"
-#include "mir/print.h"
 #include "passes/passes.h"
-
-#include <string.h>
 
 enum { EVIDENCE_MAX_BYTES = 1 << 30 };
 
 typedef struct {
     Arena *arena;
     const Options *options;
+    Progress *progress;
     Sources sources;
     Diagnostics diagnostics;
     const CheckedProgram *checked;
@@ -43,8 +41,8 @@ static const CheckedProgram *check(Compilation *c)
 {
     CheckOptions options = {.is_freestanding = c->options->profile == PROFILE_FREESTANDING,
                             .forbids_floats = c->options->forbids_floats};
-    if (!c->checked)
-        c->checked = frontend_check_with(c->arena, &c->sources, options, &c->diagnostics);
+    progress_enter(c->progress, PHASE_CHECK);
+    c->checked = frontend_check_with(c->arena, &c->sources, options, &c->diagnostics);
     return c->checked;
 }
 
@@ -67,6 +65,7 @@ static Status lower(Compilation *c)
                      : "an executable needs a function 'main'");
         return STATUS_REFUSED;
     }
+    progress_enter(c->progress, PHASE_LOWER);
     c->program = c->options->backend.debug == DEBUG_FULL
                      ? lower_program_for_debugging(c->arena, &c->sources, checked)
                      : lower_program(c->arena, &c->sources, checked);
@@ -76,9 +75,11 @@ static Status lower(Compilation *c)
 /* The only way to a plan. `origin` names the evidence in a refusal. */
 static const Plan *pass_gate(Compilation *c, const char *origin)
 {
+    progress_enter(c->progress, PHASE_GATE);
     Refusal refusal = {0};
     const Plan *plan =
         gate_check(c->arena, c->program, c->rules, text_string(&c->evidence), c->evidence.size, &refusal);
+    progress_hide(c->progress);
     if (!plan) {
         fprintf(stderr, "%s:%u: refused[%s]: %s\n", origin, refusal.line, refusal.code, refusal.cause);
         return NULL;
@@ -100,6 +101,7 @@ static bool meets_demands(Compilation *c, const Plan *plan)
 
 static const Plan *optimise(Compilation *c)
 {
+    progress_enter(c->progress, PHASE_PASSES);
     passes_run(&c->evidence, c->program, c->rules, c->options->passes_off);
     const Plan *plan = pass_gate(c, "evidence");
     if (!plan)
@@ -108,131 +110,58 @@ static const Plan *optimise(Compilation *c)
     return plan && meets_demands(c, plan) ? plan : NULL;
 }
 
-static const char *output_path(const Compilation *c)
+static Emission emission(const Compilation *c)
 {
-    const char *given = c->options->output;
-    if (given) {
-        size_t size = strlen(given);
-        while (c->options->emit == EMIT_C && size > 1 && given[size - 1] == '/')
-            size--;
-        return arena_string(c->arena, given, size);
-    }
-    const char *name = path_file_name(c->options->nova_files.items[0]);
-    const char *dot = strrchr(name, '.');
-    int stem = (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name));
-    static const char *const suffixes[] = {[EMIT_EXE] = "", [EMIT_C] = "-c", [EMIT_OBJECT] = ".o"};
-    return arena_printf(c->arena, "%.*s%s", stem, name, suffixes[c->options->emit]);
+    return (Emission){c->arena, c->options, c->progress, &c->evidence,
+                      rules_inputs(c->arena, c->options->rules)};
 }
 
-/* `beside` is the output whose name gives the evidence its default one, or null for no default. */
-static void add_evidence(Compilation *c, Outputs *outputs, const char *beside)
+static CProgram generate(const Compilation *c, const Plan *plan)
 {
-    const char *path = c->options->evidence;
-    if (!path && beside && !output_is_stream(beside))
-        path = arena_printf(c->arena, "%s.evidence.tsv", beside);
-    if (path)
-        LIST_PUSH(c->arena, &outputs->files,
-                  (OutputFile){path, text_string(&c->evidence), c->evidence.size, false});
-}
-
-static Status check_and_write(Compilation *c, const Outputs *outputs)
-{
-    Status status = outputs_check(c->arena, outputs, c->options);
-    return status ? status : outputs_write(c->arena, outputs);
-}
-
-static Status emit_mir(Compilation *c)
-{
-    if ((c->options->evidence || c->options->reports) && !optimise(c))
-        return STATUS_REFUSED;
-    Text mir = {.arena = c->arena};
-    mir_print(&mir, c->program);
-    Outputs outputs = {0};
-    if (c->options->output)
-        LIST_PUSH(c->arena, &outputs.files,
-                  (OutputFile){c->options->output, text_string(&mir), mir.size, false});
-    else
-        fwrite(text_string(&mir), 1, mir.size, stdout);
-    add_evidence(c, &outputs, NULL);
-    return check_and_write(c, &outputs);
-}
-
-static Status emit_c(Compilation *c, const CProgram *program)
-{
-    Outputs outputs = {.folder = output_path(c)};
-    LIST_EACH (file, &program->files) {
-        const char *path = arena_printf(c->arena, "%s/%s", outputs.folder, file->name);
-        LIST_PUSH(c->arena, &outputs.files, (OutputFile){path, file->text, file->size, false});
-    }
-    add_evidence(c, &outputs, outputs.folder);
-    return check_and_write(c, &outputs);
-}
-
-/* Whoever links an object needs its headers. */
-static void add_public_headers(Compilation *c, Outputs *outputs, const CProgram *program, const char *object)
-{
-    LIST_EACH (file, &program->files)
-        if (is_public_header(file) && !output_is_stream(object)) {
-            const char *path = arena_printf(c->arena, "%s/%s", path_folder(c->arena, object), file->name);
-            LIST_PUSH(c->arena, &outputs->files, (OutputFile){path, file->text, file->size, false});
-        }
-}
-
-static Status emit_binary(Compilation *c, const CProgram *program)
-{
-    const char *path = output_path(c);
-    Outputs outputs = {0};
-    LIST_PUSH(c->arena, &outputs.files,
-              (OutputFile){.path = path, .is_executable = c->options->emit == EMIT_EXE});
-    add_evidence(c, &outputs, path);
-    if (c->options->emit == EMIT_OBJECT)
-        add_public_headers(c, &outputs, program, path);
-
-    Text binary = {.arena = c->arena};
-    Status status = outputs_check(c->arena, &outputs, c->options);
-    if (status || (status = native_compile(c->arena, program, c->options, &binary)))
-        return status;
-    outputs.files.items[0].bytes = binary.bytes;
-    outputs.files.items[0].size = binary.size;
-    return outputs_write(c->arena, &outputs);
+    progress_enter(c->progress, PHASE_BACKEND);
+    return backend_generate(c->arena, plan, c->options->backend);
 }
 
 static int run(Compilation *c, const Plan *plan)
 {
-    Outputs outputs = {0};
-    add_evidence(c, &outputs, NULL);
-    Status status = check_and_write(c, &outputs);
+    const Status status = write_evidence(emission(c));
     if (status)
         return (int)status;
+    if (c->options->engine != ENGINE_NATIVE)
+        progress_finish(c->progress);
     const Words *arguments = &c->options->program_arguments;
     if (c->options->engine == ENGINE_FROZEN_MIR)
         interp_run(c->program, plan, arguments->items, arguments->count);
     if (c->options->engine == ENGINE_APPLIED_MIR)
         interp_run(plan_apply(c->arena, plan).program, NULL, arguments->items, arguments->count);
-    const CProgram program = backend_generate(c->arena, plan, c->options->backend);
-    return native_run(c->arena, &program, c->options);
+    const CProgram program = generate(c, plan);
+    return native_run(c->arena, &program, c->options, c->progress);
 }
 
 static int build_or_run(Compilation *c)
 {
     if (lower(c))
         return STATUS_REFUSED;
-    if (c->options->emit == EMIT_MIR)
-        return (int)emit_mir(c);
+    if (c->options->emit == EMIT_MIR) {
+        const bool needs_plan = c->options->evidence || c->options->reports;
+        return (int)(needs_plan && !optimise(c) ? STATUS_REFUSED : write_mir(emission(c), c->program));
+    }
     const Plan *plan = optimise(c);
     if (!plan)
         return STATUS_REFUSED;
     if (c->options->command == COMMAND_RUN)
         return run(c, plan);
-    CProgram program = backend_generate(c->arena, plan, c->options->backend);
-    return (int)(c->options->emit == EMIT_C ? emit_c(c, &program) : emit_binary(c, &program));
+    const CProgram program = generate(c, plan);
+    return (int)(c->options->emit == EMIT_C ? write_c : write_binary)(emission(c), &program);
 }
 
 /* The gate has shown that the stored decisions are sound. This shows that they are the passes' own. */
 static Status reproduce(Compilation *c, const Plan *plan)
 {
     Text fresh = {.arena = c->arena};
+    progress_enter(c->progress, PHASE_PASSES);
     passes_run(&fresh, c->program, c->rules, plan_passes_off(plan));
+    progress_hide(c->progress);
     const uint32_t line = first_differing_line(fresh.bytes, fresh.size, c->evidence.bytes, c->evidence.size);
     if (!line)
         return STATUS_DONE;
@@ -272,12 +201,14 @@ static int check_only(Compilation *c)
     /* Without a `main` or an export, a function has no instance to judge. */
     if (!checkfree_is_used(c->checked->program) && c->options->profile != PROFILE_NO_HEAP)
         return STATUS_DONE;
+    progress_enter(c->progress, PHASE_LOWER);
     c->program = lower_program(c->arena, &c->sources, c->checked);
     return optimise(c) ? STATUS_DONE : STATUS_REFUSED;
 }
 
 static int parse(Compilation *c)
 {
+    progress_enter(c->progress, PHASE_CHECK);
     Map names = {.arena = c->arena};
     LIST_EACH (source, &c->sources)
         parse_file(c->arena, &names, *source, &c->diagnostics);
@@ -289,12 +220,16 @@ static int compile(Arena *arena, const Options *options, int (*stretch)(Compilat
 {
     Compilation c = {
         .arena = arena, .options = options, .diagnostics = {.arena = arena}, .evidence = {.arena = arena}};
-    if (input_read_sources(arena, options, &c.sources))
-        return STATUS_USAGE;
-    int status = (int)rules_choose(arena, options->rules, &c.rules);
-    if (status)
+    c.progress = progress_start(arena, options->prints_timings);
+    int status = (int)input_read_sources(arena, options, &c.sources);
+    if (!status)
+        status = (int)rules_choose(arena, options->rules, &c.rules);
+    const bool was_read = !status;
+    if (was_read)
+        status = stretch(&c);
+    progress_finish(c.progress);
+    if (!was_read)
         return status;
-    status = stretch(&c);
     if (options->format == FORMAT_TEXT)
         diagnostics_print(&c.diagnostics, stderr);
     else if (c.diagnostics.errors.count ||

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { READ_BYTES = 64 * 1024, OPEN_FOLDERS = 16 };
+enum { READ_BYTES = 64 * 1024, OPEN_FOLDERS = 16, REMOVAL_TRIES = 8 };
 
 bool path_ends_with(const char *path, const char *suffix)
 {
@@ -81,21 +81,37 @@ uint32_t first_differing_line(const char *a, size_t a_size, const char *b, size_
     return same == a_size && same == b_size ? 0 : line;
 }
 
-const char *scratch_create(Arena *arena)
+const char *scratch_parent(Arena *arena)
 {
     const char *parent = getenv("TMPDIR");
-    parent = parent && parent[0] ? path_resolve(arena, parent) : P_tmpdir;
-    return parent ? mkdtemp(arena_printf(arena, "%s/nova-XXXXXX", parent)) : NULL;
+    return path_resolve(arena, parent && parent[0] ? parent : P_tmpdir);
+}
+
+const char *scratch_create(Arena *arena, const char *prefix)
+{
+    const char *parent = scratch_parent(arena);
+    return parent ? mkdtemp(arena_printf(arena, "%s/%s-XXXXXX", parent, prefix)) : NULL;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *position)
 {
-    (void)status, (void)type, (void)position;
-    remove(path);
+    (void)status, (void)type;
+    if (position->level)
+        remove(path);
     return 0;
 }
 
-void scratch_remove(const char *folder)
+void scratch_empty(const char *folder)
 {
     nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+/* The children of an interrupted compiler may outlive it by a moment, and still make a file. */
+void scratch_remove(const char *folder)
+{
+    for (int tries = 0; tries < REMOVAL_TRIES; tries++) {
+        scratch_empty(folder);
+        if (rmdir(folder) == 0 || errno != ENOTEMPTY)
+            return;
+    }
 }

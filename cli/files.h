@@ -23,8 +23,10 @@ bool file_fill(int descriptor, const char *bytes, size_t size);
 /* Counts from 1. 0 if the two are the same bytes. */
 uint32_t first_differing_line(const char *a, size_t a_size, const char *b, size_t b_size);
 
-/* A new folder under $TMPDIR, or null. */
-const char *scratch_create(Arena *arena);
+/* $TMPDIR or its default, and a new folder in that. Both are null on failure. */
+const char *scratch_parent(Arena *arena);
+const char *scratch_create(Arena *arena, const char *prefix);
 
-/* Removes a folder with all that it holds. */
+/* Removes all that a folder holds. The second removes the folder too. */
+void scratch_empty(const char *folder);
 void scratch_remove(const char *folder);

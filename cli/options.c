@@ -5,6 +5,7 @@
 #include "evidence/audit/explain.h"
 
 #include <getopt.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -28,6 +29,10 @@ typedef enum {
     OPTION_CFLAG,
     OPTION_NATIVE,
     OPTION_LD,
+    OPTION_JOBS,
+    OPTION_PART_SIZE,
+    OPTION_DEPFILE,
+    OPTION_TIMINGS,
     OPTION_PROFILE,
     OPTION_NO_FLOAT,
     OPTION_DIAGNOSTICS_FORMAT,
@@ -70,7 +75,11 @@ static const OptionInfo option_infos[] = {
     [OPTION_CC] = {"cc", "CC", FOR_COMPILING, "the C compiler (default: $CC, then cc)"},
     [OPTION_CFLAG] = {"cflag", "FLAG", FOR_COMPILING, "one more flag for the C compiler; repeatable"},
     [OPTION_NATIVE] = {"native", NULL, FOR_COMPILING, "use all that this machine's processor has; the result may not run on another"},
-[OPTION_LD] = {"ld", "LINKER", FOR_BUILD, "joins the parts of an object (default: $LD, then ld)"},
+    [OPTION_LD] = {"ld", "LINKER", FOR_BUILD, "joins the parts of an object (default: $LD, then the C compiler)"},
+    [OPTION_JOBS] = {"jobs", "N", FOR_COMPILING, "or -j N: compile N C files at once (default: one for each processor)"},
+    [OPTION_PART_SIZE] = {"part-size", "N", FOR_GATE, "the MIR instructions in each C file of a large program; 0 keeps one file"},
+    [OPTION_DEPFILE] = {"depfile", "FILE", FOR_BUILD, "list the files that were read, for Make or Ninja"},
+    [OPTION_TIMINGS] = {"timings", NULL, FOR_SOURCES, "print the time that each phase took"},
     [OPTION_PROFILE] = {"profile", "hosted|freestanding|no-heap", FOR_CHECKING, "the default; no C library; nothing on the heap"},
     [OPTION_NO_FLOAT] = {"no-float", NULL, FOR_CHECKING, "refuse float types and literals"},
     [OPTION_DIAGNOSTICS_FORMAT] = {"diagnostics-format", "text|json", FOR_SOURCES, "json goes to standard output"},
@@ -134,6 +143,13 @@ static int find_word(const char *const *words, const char *word)
     return -1;
 }
 
+static bool read_count(const char *text, uint32_t *count)
+{
+    const unsigned long value = strtoul(text, NULL, 10);
+    *count = (uint32_t)value;
+    return !text[strspn(text, "0123456789")] && value <= UINT32_MAX;
+}
+
 /* False if the option does not take that value. */
 static bool apply_option(Arena *arena, Options *options, OptionId id, const char *value)
 {
@@ -157,6 +173,15 @@ static bool apply_option(Arena *arena, Options *options, OptionId id, const char
     case OPTION_CFLAG: LIST_PUSH(arena, &options->cflags, value); break;
     case OPTION_NATIVE: LIST_PUSH(arena, &options->cflags, "-march=native"); break;
     case OPTION_LD: options->ld = value; break;
+    case OPTION_JOBS: return read_count(value, &options->jobs) && options->jobs;
+    case OPTION_PART_SIZE:
+        if (!read_count(value, &options->backend.part_size))
+            return false;
+        if (!options->backend.part_size)
+            options->backend.part_size = UINT32_MAX;
+        break;
+    case OPTION_DEPFILE: options->depfile = value; break;
+    case OPTION_TIMINGS: options->prints_timings = true; break;
     case OPTION_PROFILE:
         options->profile = (Profile)(choice = find_word(profiles, value));
         options->backend.is_freestanding = options->profile == PROFILE_FREESTANDING;
@@ -199,7 +224,8 @@ static Status read_options(Arena *arena, int argc, char **argv, Options *options
         table[i] = (struct option){option_infos[i].name, argument_rule(&option_infos[i]), NULL,
                                    GETOPT_FIRST_OPTION + (int)i};
 
-    for (int code, at = optind; (code = getopt_long(argc, argv, "-:o:gh", table, NULL)) != -1; at = optind) {
+    for (int code, at = optind; (code = getopt_long(argc, argv, "-:o:j:gh", table, NULL)) != -1;
+         at = optind) {
         if (code == '?')
             return complain(STATUS_USAGE, "unknown option '%s'; see 'nova --help'", argv[at]);
         if (code == ':')
@@ -209,6 +235,7 @@ static Status read_options(Arena *arena, int argc, char **argv, Options *options
             continue;
         }
         OptionId id = code == 'o'   ? OPTION_OUTPUT
+                      : code == 'j' ? OPTION_JOBS
                       : code == 'g' ? OPTION_DEBUG
                       : code == 'h' ? OPTION_HELP
                                     : (OptionId)(code - GETOPT_FIRST_OPTION);
@@ -243,6 +270,8 @@ static Status check_options(const Options *options, OptionSet given)
         return complain(
             STATUS_USAGE,
             "'--ld' is for '--emit obj'; choose an executable's linker with '--cflag -fuse-ld=NAME'");
+    if (options->depfile && options->emit == EMIT_MIR && !options->output)
+        return complain(STATUS_USAGE, "'--depfile' needs a target; name the MIR's file with '-o'");
     if (options->format == FORMAT_JSON &&
         (options->reports || (options->emit == EMIT_MIR && !options->output)))
         return complain(STATUS_USAGE, "JSON diagnostics cannot share standard output with %s",

@@ -31,12 +31,15 @@ typedef struct {
     Command command;
     Words nova_files, c_files;
     Words program_arguments; /* after `--` */
-    const char *code;        /* to explain; null if not given, as are the next four */
+    const char *code;        /* to explain; null if not given, as are the next five */
     const char *output;
     const char *evidence;
+    const char *depfile;
     const char *cc, *ld;
     const char *rules, *export_folder; /* folders of rule tables; null if not given */
     Words cflags;
+    uint32_t jobs; /* 0 for one on each processor */
+    bool prints_timings;
     Emit emit;
     Profile profile;
     bool forbids_floats;

@@ -65,15 +65,16 @@ Status outputs_check(Arena *arena, const Outputs *outputs, const Options *option
     if (obstacle)
         return cannot_write(outputs->folder, obstacle);
 
+    Map taken = {.arena = arena};
     LIST_EACH (file, &outputs->files) {
         bool in_new_folder = folder_is_new && strcmp(path_folder(arena, file->path), outputs->folder) == 0;
         obstacle = in_new_folder ? NULL : obstacle_to_writing(arena, file->path, options);
         const char *resolved = output_is_stream(file->path) ? NULL : path_resolve(arena, file->path);
-        for (const OutputFile *earlier = outputs->files.items; resolved && earlier < file; earlier++) {
-            const char *taken = path_resolve(arena, earlier->path);
-            if (taken && strcmp(taken, resolved) == 0)
-                obstacle = "two outputs have that path";
-        }
+        const char *key = resolved || !in_new_folder ? resolved : file->path;
+        if (key && map_get(&taken, key, strlen(key)))
+            obstacle = "two outputs have that path";
+        if (key)
+            map_put(&taken, key, strlen(key), file);
         if (obstacle)
             return cannot_write(file->path, obstacle);
     }

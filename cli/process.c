@@ -1,6 +1,7 @@
 #include "cli/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -29,30 +30,45 @@ void interrupts_release(const Interrupts *interrupts)
         raise(interrupts->received);
 }
 
-int process_run(Arena *arena, Words command, ChildKind kind, Interrupts *interrupts)
+bool child_start(Arena *arena, Child *child, const Interrupts *interrupts)
 {
+    Words command = child->command;
     LIST_PUSH(arena, &command, NULL);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &interrupts->before);
-    posix_spawnattr_setflags(
-        &attributes, (short)(POSIX_SPAWN_SETSIGMASK | (kind == CHILD_TOOL ? POSIX_SPAWN_SETPGROUP : 0)));
-    pid_t child;
-    int failure =
-        posix_spawnp(&child, command.items[0], NULL, &attributes, (char *const *)command.items, environ);
+    posix_spawnattr_setflags(&attributes,
+                             (short)(POSIX_SPAWN_SETSIGMASK | (child->log ? POSIX_SPAWN_SETPGROUP : 0)));
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (child->log)
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, child->log, O_WRONLY | O_CREAT | O_TRUNC,
+                                         0600);
+    const int failure = posix_spawnp(&child->id, command.items[0], &actions, &attributes,
+                                     (char *const *)command.items, child->environment);
+    posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     if (failure) {
+        child->id = 0;
         errno = failure;
-        return -1;
     }
+    return !failure;
+}
 
-    int status = -1;
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        int received = sigwaitinfo(&interrupts->held, NULL);
-        if (received > 0 && received != SIGCHLD) {
-            interrupts->received = received;
-            kill(kind == CHILD_TOOL ? -child : child, received);
-        }
+Child *child_await(Child *children, uint32_t count, Interrupts *interrupts)
+{
+    for (;;) {
+        for (Child *child = children; child < children + count; child++)
+            if (child->id && waitpid(child->id, &child->status, WNOHANG) != 0) {
+                child->id = 0;
+                return child;
+            }
+        const int received = sigwaitinfo(&interrupts->held, NULL);
+        if (received <= 0 || received == SIGCHLD)
+            continue;
+        interrupts->received = received;
+        for (const Child *child = children; child < children + count; child++)
+            if (child->id)
+                kill(child->log ? -child->id : child->id, received);
     }
-    return status;
 }

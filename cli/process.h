@@ -16,10 +16,18 @@ Interrupts interrupts_hold(void);
 /* If one came meanwhile, it ends the process now. */
 void interrupts_release(const Interrupts *interrupts);
 
-typedef enum {
-    CHILD_TOOL,    /* it has a process group of its own, so that an interruption reaches its children too */
-    CHILD_PROGRAM, /* it shares the terminal */
-} ChildKind;
+/* With a `log` the child is a tool: its standard error goes to that file, and it has a process group of its
+ * own, so that an interruption reaches its children too. Otherwise it shares the terminal. */
+typedef struct {
+    Words command;
+    const char *log;
+    char *const *environment;
+    pid_t id;   /* 0 unless it is running */
+    int status; /* as `waitpid` gives it */
+} Child;
 
-/* Returns the status that `waitpid` gives, or -1, with `errno` set, if the child could not start. */
-int process_run(Arena *arena, Words command, ChildKind kind, Interrupts *interrupts);
+/* False, with `errno` set, if it could not start. */
+bool child_start(Arena *arena, Child *child, const Interrupts *interrupts);
+
+/* Waits until one of those that are running ends. An interruption is passed on to them all. */
+Child *child_await(Child *children, uint32_t count, Interrupts *interrupts);

@@ -101,6 +101,21 @@ Status rules_choose(Arena *arena, const char *folder, const Rules **rules)
                   : complain(STATUS_REFUSED, "%s%s%s", folder, path_ends_with(folder, "/") ? "" : "/", error);
 }
 
+Words rules_inputs(Arena *arena, const char *folder)
+{
+    Words paths = {0};
+    if (!folder)
+        return paths;
+    LIST_PUSH(arena, &paths, folder);
+    const RuleFiles files = rules_built_in_files(arena);
+    LIST_EACH (file, &files) {
+        const char *path = table_path(arena, folder, file->name);
+        if (exists(path))
+            LIST_PUSH(arena, &paths, path);
+    }
+    return paths;
+}
+
 static Status export_tables(Arena *arena, const char *destination, const RuleFiles *files)
 {
     char *folder = arena_printf(arena, "%s", destination);

@@ -30,13 +30,14 @@ _Static_assert(sizeof(void *) == 8 && sizeof(long) == 8 && __BYTE_ORDER__ == __O
 
 #define NOVA_UNUSED __attribute__((unused))
 #define NOVA_NOINLINE __attribute__((noinline))
+#define NOVA_SELDOM __attribute__((cold, noinline))
 #define NOVA_UNLIKELY(condition) __builtin_expect_with_probability(!!(condition), 0, 0.999)
 
 /* How a function of the runtime is compiled: into its caller, on its own, or away from the hot code. gcc
  * takes all that leads to a cold call for cold, so nothing that a program may be certain to call is cold. */
 #define NOVA_INLINE static inline __attribute__((always_inline, artificial, unused))
 #define NOVA_OUTLINE static __attribute__((noinline, unused))
-#define NOVA_COLD static __attribute__((cold, noinline, unused))
+#define NOVA_COLD static NOVA_SELDOM NOVA_UNUSED
 
 /* Every variable of the runtime is declared by one of these. If the program is several C files, each defines
  * the variable and the linker keeps one. NOVA_PROGRAM then tells it from that of another Nova object. */

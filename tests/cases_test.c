@@ -20,6 +20,8 @@ typedef enum {
     CLANG_NO_OPT,
     INTERPRETED,
     INTERPRETED_APPLIED,
+    IN_PARTS,
+    AARCH64,
     CONFIGURATION_COUNT
 } Configuration;
 
@@ -30,6 +32,7 @@ typedef enum {
 static const struct {
     const char *name;
     const char *const words[10];
+    const char *request; /* it runs only, and alone, if $NOVA_CONFIGURATION is this */
 } configurations[] = {
     [GCC] = {"gcc", {"run", "--cc", GCC_STRICT}},
     [SANITIZED] = {"clang with sanitizers",
@@ -42,6 +45,8 @@ static const struct {
     [CLANG_NO_OPT] = {"clang, --no-opt", {"run", "--cc", CLANG_STRICT, "--no-opt"}},
     [INTERPRETED] = {"interpreted", {"run", "--interp"}},
     [INTERPRETED_APPLIED] = {"interpreted, plan applied", {NULL}},
+    [IN_PARTS] = {"gcc, in parts", {"run", "--cc", GCC_STRICT, "--part-size=1"}, "parts"},
+    [AARCH64] = {"AArch64", {"build", "--cc", "aarch64-linux-gnu-" GCC_STRICT, "--cflag=-static"}, "aarch64"},
 };
 
 /* Criterion copies a parameter to another process, so it holds no pointer. */
@@ -53,6 +58,9 @@ typedef struct {
 static bool runs_in(const Case *test, Configuration configuration)
 {
     bool is_workload = strstr(test->path, "/workloads/");
+    const char *request = getenv("NOVA_CONFIGURATION");
+    if (request || configurations[configuration].request)
+        return request && configurations[configuration].request && strcmp(request, configurations[configuration].request) == 0;
     switch (configuration) {
     case GCC: return true;
     case SANITIZED: return !is_workload;
@@ -165,14 +173,29 @@ static void expect_marked_end(Arena *arena, const Case *test, const char *name, 
                   panic->column, outcome->err);
 }
 
-/* One executable serves for the plain run and for all those in which an allocation fails. */
-static void run_sanitized(Sandbox *box, Case *test, const char *name)
+static const char *build(Sandbox *box, Case *test, const char *name, Configuration configuration)
 {
     const char *program = sandbox_path(box, "program");
     LIST_PUSH(box->arena, &test->marks,
               (Mark){.kind = MARK_OPTIONS, .word = arena_printf(box->arena, "-o%s", program)});
-    Outcome built = case_compile(box->arena, test, configurations[SANITIZED].words);
+    Outcome built = case_compile(box->arena, test, configurations[configuration].words);
     cr_assert(built.status == 0, "%s: %.2000s", name, built.err);
+    return program;
+}
+
+static void run_emulated(Sandbox *box, Case *test, const char *name)
+{
+    Outcome outcome = RUN_IN(box, ".", "qemu-aarch64", build(box, test, name, AARCH64));
+    const char *remark = strstr(outcome.err, "qemu: uncaught target signal");
+    if (remark)
+        outcome.err = arena_string(box->arena, outcome.err, (size_t)(remark - outcome.err));
+    expect_marked_end(box->arena, test, name, &outcome);
+}
+
+/* One executable serves for the plain run and for all those in which an allocation fails. */
+static void run_sanitized(Sandbox *box, Case *test, const char *name)
+{
+    const char *program = build(box, test, name, SANITIZED);
 
     /* A case may ask for more memory than there is, and must then get an `Err`. */
     setenv("ASAN_OPTIONS", "allocator_may_return_null=1:detect_stack_use_after_return=1", 1);
@@ -216,6 +239,8 @@ ParameterizedTest(Job *job, cases, run)
     const char *name = arena_printf(box.arena, "%s (%s)", job->path, configurations[job->configuration].name);
     if (job->configuration == SANITIZED) {
         run_sanitized(&box, &test, name);
+    } else if (job->configuration == AARCH64) {
+        run_emulated(&box, &test, name);
     } else {
         const bool is_applied = job->configuration == INTERPRETED_APPLIED;
         Outcome outcome = case_compile(

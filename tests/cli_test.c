@@ -236,7 +236,7 @@ Test(cli, a_failed_build_changes_nothing)
     EXPECT_STATUS(NOVA(&box, "build", "wrong.nova", "-o", "out/a"), 1);
     expect_complaint(NOVA(&box, "build", "a.nova", "-o", "out/a", "--cc", "env STATUS=1 ./half-cc"), 1,
                      "failed");
-    expect_complaint(NOVA(&box, "build", "a.nova", "-o", "out/a", "--cc", "true"), 1, "wrote no executable");
+    expect_complaint(NOVA(&box, "build", "a.nova", "-o", "out/a", "--cc", "true"), 1, "wrote no object");
     expect_complaint(NOVA(&box, "build", "a.nova", "-o", "out/a", "--cc", "env STATUS=0 ./half-cc",
                           "--evidence", "/dev/full"),
                      2, "No space left");

@@ -20,7 +20,7 @@ enum { CPU_SECONDS = 120, WALL_SECONDS = 300, FILE_BYTES = 1 << 28 };
 Sandbox sandbox_open(void)
 {
     Sandbox box = {.arena = arena_create()};
-    box.folder = scratch_create(box.arena);
+    box.folder = scratch_create(box.arena, "nova-test");
     cr_assert(box.folder, "cannot make a scratch folder: %s", strerror(errno));
     return box;
 }

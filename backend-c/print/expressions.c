@@ -229,11 +229,11 @@ Code instruction_code(Printer *printer, ValueId value)
     case OP_STATIC: return PREFIX(arena_printf(scratch, "($R)%s", static_name(printer->unit, inst->data)));
     case OP_DANGLING: return PREFIX("($R)NOVA_DANGLING");
     case OP_PARAM: return parameter(printer, inst);
-    case OP_CALL: return call(printer, inst, "", printer->unit->function_names[inst->callee.n]);
+    case OP_CALL: return call(printer, inst, "", use_function(printer->unit, inst->callee));
     case OP_RUNTIME: return runtime_call(printer, inst, mir_runtime_name(inst));
 
     case OP_FUNCTION:
-        return PREFIX(arena_printf(scratch, "(NovaCode)%s", printer->unit->function_names[inst->callee.n]));
+        return PREFIX(arena_printf(scratch, "(NovaCode)%s", use_function(printer->unit, inst->callee)));
     case OP_TABLE: return PREFIX(arena_printf(scratch, "($R)%s", table_name(printer, inst)));
     case OP_SYMBOL: return PREFIX(arena_printf(scratch, "(NovaCode)%s", foreign_name(printer, inst)));
     case OP_FOREIGN: return call(printer, inst, "", foreign_name(printer, inst));

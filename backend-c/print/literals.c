@@ -115,7 +115,7 @@ const char *static_name(Unit *unit, const MirStatic *data)
 {
     const char **name = &unit->static_names[data->number];
     if (!*name) {
-        *name = arena_printf(unit->arena, "nova_data%u", data->number);
+        *name = arena_printf(unit->arena, "nova_data%u", unit->static_count++);
         print_static(unit, arena_printf(unit->arena, "%s[]", *name), data, false);
     }
     return *name;

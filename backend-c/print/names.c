@@ -147,7 +147,7 @@ static bool can_name_function(Arena *arena, const char *name)
     return is_free_word(arena, name) && !is_listed(arena, in_use, name) && !runtime_calls(name);
 }
 
-void name_functions(Unit *unit)
+void name_functions(Unit *unit, const Partition *partition)
 {
     const Map c_symbols = find_c_symbols(unit->arena, unit->program);
     unit->function_names = ARENA_ARRAY(unit->arena, const char *, unit->program->functions.count);
@@ -161,7 +161,7 @@ void name_functions(Unit *unit)
             map_put(&unit->plain_functions, name, strlen(name), name);
             unit->function_names[id.n] = name;
         } else {
-            unit->function_names[id.n] = identifier(unit->arena, name, "_fn", id.n);
+            unit->function_names[id.n] = identifier(unit->arena, name, "_fn", partition->numbers[id.n]);
         }
     }
 }

@@ -6,8 +6,9 @@
 #include "backend-c/backend.h"
 #include "base/text.h"
 
-/* All of `main.c` that follows the macros that configure the runtime. */
-void print_program(Text *out, const AppliedPlan *applied, BackendOptions options);
+/* Adds `main.c` and any other C files. Each starts with `preamble`, which configures the runtime. */
+void print_program(Arena *arena, CProgram *out, const char *preamble, const AppliedPlan *applied,
+                   BackendOptions options);
 
 /* `nova_panic.h`: what a freestanding program and its environment share. */
 void print_panic_header(Text *out);

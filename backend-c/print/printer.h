@@ -1,11 +1,13 @@
 /* What the parts of the printer share. */
 #pragma once
 
+#include "backend-c/partition.h"
 #include "backend-c/runtime_files.h"
 #include "base/text.h"
 #include "mir/graph.h"
 
-/* One translation unit. Types, statics and panic sites are declared when the code first mentions them. */
+/* One translation unit. Types, statics, panic sites and other files' functions are declared and numbered when
+ * the code first mentions them. So its text does not depend on the rest of the program. */
 typedef struct {
     Arena *arena;
     const MirProgram *program;
@@ -14,11 +16,13 @@ typedef struct {
     const bool *packed_types;  /* by number */
     const char **static_names; /* by number */
     LIST(const MirType *) structs;
+    Functions used_functions;
+    bool *is_declared;                         /* by FunctionId */
     const char **function_names;               /* by FunctionId */
     Map plain_names, plain_functions, headers; /* sets */
     Map linked_names;                          /* by declaration */
-    uint32_t site_count;
-    Text renamings, includes, directives, typedefs, statics, sites, links;
+    uint32_t site_count, static_count;
+    Text renamings, includes, directives, typedefs, statics, sites, links, prototypes, definitions;
 } Unit;
 
 typedef struct {
@@ -43,7 +47,7 @@ typedef struct {
 } Code;
 
 /* names.c */
-void name_functions(Unit *unit);
+void name_functions(Unit *unit, const Partition *partition);
 const char *struct_name(Arena *arena, const char *name, uint32_t number);
 void name_variables(Printer *printer);
 const char *field_name(Unit *unit, Arena *arena, const MirType *type, uint32_t field);
@@ -66,6 +70,8 @@ const char *static_name(Unit *unit, const MirStatic *data);
 uint32_t add_panic_site(Unit *unit, PanicReason reason, Span span);
 
 /* print.c */
+
+const char *use_function(Unit *unit, FunctionId id);
 
 /* `header` has its quotes or angle brackets. */
 void include_header(Unit *unit, const char *header);

@@ -11,7 +11,7 @@ static const char *declare_struct(Unit *unit, const MirType *type)
         return type->c_type;
     const char *source_name =
         type->kind == MIR_ARRAY ? arena_printf(unit->arena, "Array %s", type->name) : type->name;
-    const char *name = struct_name(unit->arena, source_name, type->number);
+    const char *name = struct_name(unit->arena, source_name, unit->structs.count);
     text_printf(&unit->typedefs, "typedef struct %s %s;\n", name, name);
     return name;
 }
@@ -127,10 +127,27 @@ static const char *definition(Unit *unit, const MirType *type)
     return text_string(&text);
 }
 
+/* After what it holds by value. A definition that has been printed is made empty. */
+static void print_in_order(Text *out, const char **definitions, const MirType *type)
+{
+    const char *text = definitions[type->number];
+    if (text && !text[0])
+        return;
+    definitions[type->number] = "";
+    if (type->kind == MIR_ARRAY)
+        print_in_order(out, definitions, type->element);
+    LIST_EACH (field, &type->fields)
+        print_in_order(out, definitions, field->type);
+    LIST_EACH (variant, &type->variants)
+        LIST_EACH (field, &variant->fields)
+            print_in_order(out, definitions, field->type);
+    if (text)
+        text_add(out, text);
+}
+
 void print_type_definitions(Unit *unit, Text *out)
 {
-    const MirTypes *types = unit->program->types;
-    const char **definitions = ARENA_ARRAY(unit->arena, const char *, types->count);
+    const char **definitions = ARENA_ARRAY(unit->arena, const char *, unit->program->types->count);
 
     /* Defining one struct may mention more. */
     for (uint32_t i = 0; i < unit->structs.count; i++) {
@@ -138,7 +155,6 @@ void print_type_definitions(Unit *unit, Text *out)
         if (type->align)
             definitions[type->number] = definition(unit, type);
     }
-    LIST_EACH (type, &types->defined)
-        if (definitions[(*type)->number])
-            text_add(out, definitions[(*type)->number]);
+    LIST_EACH (type, &unit->structs)
+        print_in_order(out, definitions, *type);
 }

@@ -63,14 +63,15 @@ static bool write_file(Gate *gate, const char *path, const Text *text)
 
 static void show_difference(Gate *gate, const char *path, const Text *wanted)
 {
-    const char *folder = scratch_create(gate->arena);
+    const char *folder = scratch_create(gate->arena, "nova-gate");
     if (!folder)
         return;
     const char *fresh = arena_printf(gate->arena, "%s/fresh", folder);
     const char *words[] = {"diff", "--text", "-U0", "--label", path, "--label", "now", path, fresh};
     Interrupts interrupts = interrupts_hold();
-    if (write_file(gate, fresh, wanted))
-        process_run(gate->arena, (Words){words, COUNT_OF(words), COUNT_OF(words)}, CHILD_TOOL, &interrupts);
+    Child diff = {.command = {words, COUNT_OF(words), COUNT_OF(words)}, .environment = environ};
+    if (write_file(gate, fresh, wanted) && child_start(gate->arena, &diff, &interrupts))
+        child_await(&diff, 1, &interrupts);
     scratch_remove(folder);
     interrupts_release(&interrupts);
 }
