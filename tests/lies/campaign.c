@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -36,6 +37,7 @@ void report_finding(const Campaign *campaign, const char *path, const char *what
     Arena *arena = arena_create();
     const char *saved = arena_printf(arena, "%s/%" PRIu64 "-%" PRIu64 ".nova", campaign->findings,
                                      campaign->seed, ++ledger->findings);
+    mkdir(campaign->findings, 0777);
     file_fill(open(saved, O_WRONLY | O_CREAT | O_TRUNC, 0666), ledger->source, strlen(ledger->source));
     printf("FINDING in %s, as in %s: %.3000s\n  %s\n", path, saved, ledger->doing, what);
     fflush(stdout);

@@ -10,20 +10,20 @@ FAULTY_PASSES = $(patsubst %.c,$(BUILD)/faulty/%.o,$(filter passes/%,$(SOURCES))
 LIES_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/lies/*.c)) $(FAULTY_PASSES)
 LIES_WRAPPED = record_write memory_reach memory_read memory_write memory_forget memory_copy memory_string \
                object_to_end
-LIES_LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(LIES_WRAPPED:%=-Wl,--wrap=%)
+LIES_LDFLAGS = $(LIES_WRAPPED:%=-Wl,--wrap=%)
+LIES_SHARE = 1 2 4000 $(BUILD)/findings $(LIES_NEAR_MISSES)
 
 $(BUILD)/faulty/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -include tests/lies/faulty_passes.h -MMD -MP -c -o $@ $<
 
 $(BUILD)/lies: $(LIES_OBJECTS) $(BUILD)/libnova.a
-	@mkdir -p $(BUILD)/findings
-	$(LIES_LINK) -o $@ $^ $(LIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(LIES_LDFLAGS) -o $@ $^ $(LIBS)
 
 .PHONY: lies lies-check
 
 lies-check: $(BUILD)/lies
-	@$(BUILD)/lies 1 2 4000 $(BUILD)/findings $(LIES_NEAR_MISSES)
+	@$(BUILD)/lies $(LIES_SHARE)
 
 lies: $(BUILD)/lies
 	@$(BUILD)/lies $(LIES_SEED) $(LIES_ROUNDS) 100000 $(BUILD)/findings $(LIES_CASES) 
