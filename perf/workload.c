@@ -89,7 +89,7 @@ Words workload_sizes(const Workload *workload)
 void build_plain_c(const Workload *workload, const char *program)
 {
     run(WORDS("gcc", workload_file(workload, "main.c"), "-O2", "-pthread", "-Wl,--as-needed", "-lm", "-llz4",
-              "-o", program),
+              "-ljansson", "-o", program),
         quiet);
 }
 
