@@ -217,7 +217,7 @@ static bool prepare_twin(Session *s, Arena *arena, const Victim *original, Victi
 void campaign_run(const Campaign *campaign, const char *path, const char *source)
 {
     Session s = {
-        campaign, path, {arena_create(), XXH3_64bits_withSeed(source, strlen(source), campaign->seed)}};
+        campaign, path, {arena_create(), {XXH3_64bits_withSeed(source, strlen(source), campaign->seed)}}};
     Arena *arena = arena_create();
     Arena *twin_arena = arena_create();
     Victim original;

@@ -1,20 +1,18 @@
 /* The ways to lie. Each changes a copy of an honest story, and marks what it has forged. */
 #pragma once
 
+#include "tests/fuzz/random.h"
 #include "tests/lies/story.h"
 
 typedef struct {
     Arena *arena; /* lasts for one lie */
-    uint64_t seed;
+    Random random;
 } Liar;
 
-/* A number below `count`; 0 if that is 0. This is SplitMix64. */
+/* A number below `count`; 0 if that is 0. */
 static inline uint32_t draw(Liar *liar, uint64_t count)
 {
-    uint64_t bits = liar->seed += 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return count ? (uint32_t)((bits ^ bits >> 31) % count) : 0;
+    return random_below(&liar->random, (uint32_t)count);
 }
 
 static inline bool one_in(Liar *liar, uint32_t count)

@@ -1,8 +1,10 @@
-/* lies SEED ROUNDS LEAST FINDINGS FILE...
+/* lies SEED ROUNDS GENERATED LEAST FINDINGS FILE...
  *
- * Tells the gate lies about each program, in a process of its own. Fails if one changes what a program does,
- * if anything but a faulty pass crashes, or if fewer than LEAST were told. See docs/testing.md. */
+ * Tells the gate lies about each file and some generated programs, each in a process of its own. Fails if one
+ * changes what a program does, if anything but a faulty pass crashes, or if fewer than LEAST were told. See
+ * docs/testing.md. */
 #include "cli/files.h"
+#include "tests/fuzz/generate.h"
 #include "tests/lies/campaign.h"
 #include "tests/lies/child.h"
 #include "tests/lies/story.h"
@@ -15,16 +17,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ARGUMENT_SEED = 1, ARGUMENT_ROUNDS, ARGUMENT_LEAST, ARGUMENT_FINDINGS, ARGUMENT_FIRST_FILE };
+enum {
+    ARGUMENT_SEED = 1,
+    ARGUMENT_ROUNDS,
+    ARGUMENT_GENERATED,
+    ARGUMENT_LEAST,
+    ARGUMENT_FINDINGS,
+    ARGUMENT_FIRST_FILE
+};
 
-static void lie_about(Arena *arena, const Campaign *campaign, const char *path)
+static void lie_about(const Campaign *campaign, const char *path, const char *source)
 {
-    Text source = {.arena = arena};
-    if (!file_read(path, SCENE_MAX_BYTES - 1, &source))
-        err(EXIT_FAILURE, "%s", path);
     const pid_t worker = fork();
     if (worker == 0) {
-        campaign_run(campaign, path, text_string(&source));
+        campaign_run(campaign, path, source);
         exit(EXIT_SUCCESS);
     }
     int status = 0;
@@ -71,14 +77,24 @@ static uint64_t number_from(const char *word)
 int main(int count, char **words)
 {
     if (count <= ARGUMENT_FIRST_FILE)
-        errx(2, "usage: lies SEED ROUNDS LEAST FINDINGS FILE...");
+        errx(2, "usage: lies SEED ROUNDS GENERATED LEAST FINDINGS FILE...");
     Arena *arena = arena_create();
-    const Campaign campaign = {shared_memory(sizeof(Ledger)), story_rules(arena), words[ARGUMENT_FINDINGS],
-                               number_from(words[ARGUMENT_SEED]),
-                               (uint32_t)number_from(words[ARGUMENT_ROUNDS])};
+    Campaign campaign = {shared_memory(sizeof(Ledger)), story_rules(arena), words[ARGUMENT_FINDINGS],
+                         number_from(words[ARGUMENT_SEED]), (uint32_t)number_from(words[ARGUMENT_ROUNDS])};
     const uint64_t least = number_from(words[ARGUMENT_LEAST]);
-    for (int i = ARGUMENT_FIRST_FILE; i < count; i++)
-        lie_about(arena, &campaign, words[i]);
+    for (int i = ARGUMENT_FIRST_FILE; i < count; i++) {
+        Text source = {.arena = arena};
+        if (!file_read(words[i], SCENE_MAX_BYTES - 1, &source))
+            err(EXIT_FAILURE, "%s", words[i]);
+        lie_about(&campaign, words[i], text_string(&source));
+    }
+    /* These are large, and there are always more of them. */
+    campaign.rounds = 1;
+    for (uint64_t i = 0; i < number_from(words[ARGUMENT_GENERATED]); i++) {
+        const uint64_t seed = campaign.seed << 32 | i;
+        lie_about(&campaign, arena_printf(arena, "generated program %" PRIu64, seed),
+                  generate_program(arena, seed));
+    }
     arena_destroy(arena);
     if (print_ledger(campaign.ledger) < least)
         errx(EXIT_FAILURE, "fewer than %" PRIu64 " lies were told", least);

@@ -17,6 +17,7 @@ static const struct {
     {DECISION_REMOVED, "(proved {proofs-by-lemma})"},
     {DECISION_REMOVED, "(ascii)"},
     {DECISION_HOISTED, "(hoisted {loop} {givens})"},
+    {DECISION_HOISTED, "(hoisted {loop} {absurd-givens})"},
     {DECISION_BATCHED, "(batched {loop})"},
     {DECISION_SCALAR_REPLACE, "(read-only {store})"},
     {DECISION_STACK_PROMOTE, "(confined)"},
@@ -123,13 +124,45 @@ static void add_proofs(Invention *in)
     }
 }
 
+static void add_given(Invention *in, Poly guard)
+{
+    text_add(&in->text, " (given [");
+    statement_print(&in->text, &(Statement){.conclusion = guard}, NULL, NULL);
+    text_add(&in->text, "] ");
+}
+
+/* Each demand is simply given. */
 static void add_givens(Invention *in)
 {
     const Demands demands = demands_of(in);
     for (uint32_t i = 0; i < demands.count; i++) {
-        text_add(&in->text, i ? " (given [" : "(given [");
-        statement_print(&in->text, &(Statement){.conclusion = demands.items[i].conclusion}, NULL, NULL);
-        add(in, "] (assumed %u))", demands.items[i].premise_count);
+        add_given(in, demands.items[i].conclusion);
+        add(in, "(assumed %u))", demands.items[i].premise_count);
+    }
+}
+
+/* Anything follows from a guard that no unsigned number meets. That is sound, but the program must still be
+ * able to compute the number, and must test it without wrapping round. */
+static void add_absurd_givens(Invention *in)
+{
+    const Wide factors[] = {1, 1, (Wide)1 << 62, (Wide)1 << 63, UINT64_MAX, (Wide)1 << 64};
+    const MirFunction *function = in->graph->function;
+    const BlockId loop = in->graph->blocks[in->site->block.n].loop;
+    Values earlier = {0};
+    EACH_VALUE (value, function) {
+        const Inst *inst = mir_inst(function, value);
+        if (mir_is_integral(inst->type) && !mir_is_signed(inst->type) && inst->op != OP_CONST && loop.n &&
+            inst->block.n != loop.n && graph_dominates(in->graph, inst->block, loop))
+            LIST_PUSH(in->liar->arena, &earlier, value);
+    }
+    const Demands demands = demands_of(in);
+    for (uint32_t i = 0; earlier.count && i < demands.count; i++) {
+        const ValueId value = PICK(in->liar, &earlier);
+        const Wide factor = PICK_OF(in->liar, factors);
+        add_given(in, poly_combine(in->liar->arena, factor, claim_value(in->liar->arena, function, value), 1,
+                                   poly_constant(PICK_OF(in->liar, factors))));
+        text_printf(&in->text, "(sum (assumed %u) %s*(min v%u)))", demands.items[i].premise_count,
+                    wide_text(factor).digits, value.n);
     }
 }
 
@@ -286,11 +319,17 @@ static void add_word(Invention *in, const char *word)
     static const struct {
         const char *word;
         void (*make)(Invention *);
-    } makers[] = {{"alike", add_alike},   {"arguments", add_arguments},
-                  {"circle", add_circle}, {"callers-circles", add_callers_circles},
-                  {"givens", add_givens}, {"loop", add_loop},
-                  {"proofs", add_proofs}, {"proofs-by-lemma", add_proofs_by_lemma},
-                  {"region", add_region}, {"returns", add_returns},
+    } makers[] = {{"absurd-givens", add_absurd_givens},
+                  {"alike", add_alike},
+                  {"arguments", add_arguments},
+                  {"circle", add_circle},
+                  {"callers-circles", add_callers_circles},
+                  {"givens", add_givens},
+                  {"loop", add_loop},
+                  {"proofs", add_proofs},
+                  {"proofs-by-lemma", add_proofs_by_lemma},
+                  {"region", add_region},
+                  {"returns", add_returns},
                   {"route", add_route}};
     for (size_t i = 0; i < COUNT_OF(makers); i++)
         if (strcmp(word, makers[i].word) == 0) {
