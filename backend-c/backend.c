@@ -10,7 +10,7 @@ typedef LIST(const char *) Words;
 
 /* `docs/runtime.md` says what each flag is for. */
 static const char common_flags[] =
-    "-std=c11 -ffp-contract=off -fno-math-errno -fno-strict-aliasing -Wno-psabi";
+    "-std=c11 -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing -Wno-psabi";
 static const char hosted_flags[] = "-fstack-clash-protection";
 static const char freestanding_flags[] =
     "-ffreestanding -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables";

@@ -59,6 +59,7 @@ typedef struct {
         };
         PanicReason reason;
         bool reallocates; /* of a reserve; only the backend sets it */
+        bool is_masked;   /* of a select of numbers, which must not become a branch; the same */
         struct {
             uint32_t variant, field;
         };

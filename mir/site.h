@@ -57,7 +57,8 @@
     X(USED_ONCE,      "used-once")      /* handed over without a copy */ \
     X(ABSENT,         "absent")         /* it has no storage */ \
     X(NARROW,         "narrow")         /* computed in fewer bits */ \
-    X(CLONE,          "clone")          /* its function has a second version, for wider vectors */
+    X(CLONE,          "clone")          /* its function has a second version, for wider vectors */ \
+    X(BRANCH_FREE,    "branch-free")    /* both arms are computed, and one result is chosen */
 /* clang-format on */
 
 #define X(name, text, option) PASS_##name,

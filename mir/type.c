@@ -188,7 +188,12 @@ void mir_types_init(MirTypes *types, Arena *arena)
     types->f32 = scalar_type(types, MIR_FLOAT, "f32", 32, 0, 0);
     types->f64 = scalar_type(types, MIR_FLOAT, "f64", 64, 0, 0);
     types->length = scalar_type(types, MIR_INT, "length", 64, 0, MIR_MAX_LENGTH);
-    types->u8 = mir_int_type(types, 8, false);
+    /* All exist from the start, so that asking for one does not change the numbers of later types. */
+    for (unsigned bits = 8; bits <= 64; bits *= 2) {
+        mir_int_type(types, bits, false);
+        mir_int_type(types, bits, true);
+    }
+types->u8 = mir_int_type(types, 8, false);
     types->u64 = mir_int_type(types, 64, false);
     types->i64 = mir_int_type(types, 64, true);
     MirType *region = mir_declare_type(types, MIR_ARENA, "Arena");

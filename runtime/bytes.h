@@ -19,11 +19,19 @@ NOVA_INLINE void nova_copy_ends(u8 *to, const u8 *from, size_t size, size_t widt
     __builtin_memcpy(to + size - width, &tail, width);
 }
 
+/* Where gcc knows a bound on a size, it copies with `rep movs`, which is slower than the library. */
+NOVA_INLINE size_t nova_unbounded(size_t size)
+{
+    if (!__builtin_constant_p(size))
+        __asm__("" : "+r"(size));
+    return size;
+}
+
 /* `memmove`, with no call for a few bytes. */
 NOVA_INLINE void nova_copy(void *to, const void *from, size_t size)
 {
     if (size > 16)
-        __builtin_memmove(to, from, size);
+        __builtin_memmove(to, from, nova_unbounded(size));
     else if (size >= 8)
         nova_copy_ends(to, from, size, 8);
     else if (size >= 4)

@@ -8,6 +8,7 @@
  * builtins. */
 /* clang-format off */
 #define NOVA_INTEGER_OPERATIONS(T)                                                                      \
+    NOVA_INLINE T nova_choose_##T(bool first, T a, T b) { return (T)(b ^ ((a ^ b) & (T)-(T)first)); }   \
     NOVA_INLINE T nova_min_##T(T a, T b) { return a < b ? a : b; }                                      \
     NOVA_INLINE T nova_max_##T(T a, T b) { return a > b ? a : b; }                                      \
     NOVA_INLINE bool nova_mul_##T(T a, T b, T *result) { return __builtin_mul_overflow(a, b, result); }
@@ -31,6 +32,8 @@ NOVA_SIGNED_OPERATIONS(i16)
 NOVA_SIGNED_OPERATIONS(i32)
 NOVA_SIGNED_OPERATIONS(i64)
 
+NOVA_INLINE bool nova_choose_bool(bool first, bool a, bool b) { return b ^ ((a ^ b) & first); }
+
 /* C leaves MIN % -1 undefined. Narrower types are promoted, and so are safe. */
 NOVA_INLINE i32 nova_rem_i32(i32 a, i32 b) { return b == -1 ? 0 : a % b; }
 NOVA_INLINE i64 nova_rem_i64(i64 a, i64 b) { return b == -1 ? 0 : a % b; }
@@ -40,6 +43,10 @@ NOVA_INLINE i64 nova_rem_i64(i64 a, i64 b) { return b == -1 ? 0 : a % b; }
 #define NOVA_FLOAT_OPERATIONS(F, U, suffix, whole)                                                      \
     NOVA_INLINE U nova_bits_##F(F a) { return (union { F real; U bits; }){.real = a}.bits; }            \
     NOVA_INLINE F nova_bits_##U(U a) { return (union { F real; U bits; }){.bits = a}.real; }            \
+    NOVA_INLINE F nova_choose_##F(bool first, F a, F b)                                                 \
+    {                                                                                                   \
+        return nova_bits_##U(nova_choose_##U(first, nova_bits_##F(a), nova_bits_##F(b)));               \
+    }                                                                                                   \
     NOVA_INLINE F nova_fabs_##F(F a) { return __builtin_fabs##suffix(a); }                              \
     NOVA_INLINE F nova_fsqrt_##F(F a) { return __builtin_sqrt##suffix(a); }                             \
     NOVA_INLINE F nova_ffloor_##F(F a)                                                                  \

@@ -180,7 +180,7 @@ Test(gate, refuses_a_batch_on_which_a_proof_rests)
     Forge f = forge_open_with(arena, text_string(&source), rules_built_in(arena));
     const uint32_t sum = forge_find(&f, 9, "overflow");
     const Inst *add = mir_inst(forge_function(&f, "main"), (ValueId){forge_value(&f, "main", OP_PHI)});
-    forge_claim(&f, sum, "sum-in-batches", "(batched b%u)", add->block.n);
+    forge_claim(&f, sum, "result-in-blocks", "(batched b%u)", add->block.n);
     EXPECT_CONTAINS(verdict_on_the_claims(&f).cause, "depends on a total");
     arena_destroy(arena);
 }
@@ -285,9 +285,9 @@ Test(gate, refuses_a_narrow_division_in_a_batch)
     /* Without the rule for batches, the same program has its division narrowed. */
     const RuleFiles files = rules_built_in_files(f.arena);
     LIST_EACH (file, &files)
-        if (strstr(file->text, "\nsum-in-batches"))
+        if (strstr(file->text, "\nresult-in-blocks"))
             file->text = arena_string(f.arena, file->text,
-                                      (size_t)(strstr(file->text, "\nsum-in-batches") - file->text));
+                                      (size_t)(strstr(file->text, "\nresult-in-blocks") - file->text));
     const Forge narrowed = forge_open_with(f.arena, f.program->sources->items[0]->text,
                                            rules_load(f.arena, files, &(const char *){NULL}));
     forge_insert(&f, forge_find(&f, 4, "divide") + 1,

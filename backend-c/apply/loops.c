@@ -1,4 +1,4 @@
-/* Finds the loops whose checks were hoisted or batched, or whose pushes were counted, and copies them. */
+/* Finds the loops whose checks were hoisted, or whose pushes were counted, and copies them. */
 #include "backend-c/apply/loops.h"
 
 const Site *loop_tag(Application *application, const Site *site, Order order)
@@ -31,8 +31,7 @@ void tag_loop_check(Application *application, Editor *editor, ValueId check, Ord
     const MirFunction *original = editor->original->function;
     const Site *site = loop_tag(application, mir_inst(original, check)->site, order);
     mir_edit(&editor->builder, check)->site = site;
-    if (order.decision == DECISION_BATCHED)
-        return;
+    
 
     /* A mark with the check's site keeps its guard alive, and says whose it is. */
     const BlockId *entry = mir_block(original, order.check->header)->predecessors.items;
@@ -128,8 +127,7 @@ void loop_copy(LoopCopy *loop, Arena *scratch)
 
 typedef struct {
     LoopCopy copy;
-    LIST(uint32_t) addends; /* if it is batched */
-    Values marks;           /* if it is hoisted */
+    Values marks;
 } TaggedLoop;
 
 /* By the BlockId of their headers. */
@@ -148,9 +146,7 @@ static TaggedLoop *find_loops(Application *application, Editor *editor)
             map_put(&marks, (const void *)&tag, sizeof(const Order *), ARENA_COPY(arena, ValueId, &value, 1));
         } else if (tag) {
             LIST_PUSH(arena, &loop->copy.checks, value);
-            if (tag->decision == DECISION_BATCHED)
-                LIST_PUSH(arena, &loop->addends, tag->check->addend);
-            else
+            
                 LIST_PUSH(arena, &loop->marks,
                           *(const ValueId *)map_get(&marks, (const void *)&tag, sizeof(const Order *)));
         }
@@ -190,10 +186,8 @@ static void copy_loops(Application *application, MirFunction *function)
         if (!copy->checks.count)
             continue;
         loop_locate(copy, &editor, header);
-        if (loops[header.n].marks.count) {
-            demote_values_used_outside(&editor, copy);
-            guards[header.n] = join_guards(&editor, &loops[header.n]);
-        }
+        demote_values_used_outside(&editor, copy);
+        guards[header.n] = join_guards(&editor, &loops[header.n]);
     }
     editor_flush(&editor);
 
@@ -202,10 +196,7 @@ static void copy_loops(Application *application, MirFunction *function)
         if (!copy->checks.count)
             continue;
         loop_copy(copy, arena);
-        if (guards[header.n].n)
-            link_hoisted(copy, guards[header.n]);
-        else
-            link_batched(copy, loops[header.n].addends.items);
+        link_hoisted(copy, guards[header.n]);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Copies loops, for hoisted and batched checks and for counted pushes. It is the last edit, so that each copy
+/* Copies loops, for hoisted checks and for counted pushes. It is the last edit, so that each copy
  * has all the others; until then each is known by its site, which no edit changes. */
 #pragma once
 
@@ -44,8 +44,7 @@ void demote_values_used_outside(Editor *editor, const LoopCopy *loop);
 void loop_choose_copy(const LoopCopy *loop, ValueId guard); /* links it, to be run if the guard holds */
 void link_hoisted(LoopCopy *loop, ValueId guard);
 
-/* batched.c: `addends` has, for each check, the index of the operand that is not the total. */
-void link_batched(LoopCopy *loop, const uint32_t *addends);
+
 
 /* reserve_once.c */
 void copy_pushing_loops(Application *application, MirFunction *function);

@@ -1,4 +1,4 @@
-/* `removed`: the check cannot fail. One that is hoisted or batched waits for `loops.c`. */
+/* `removed`: the check cannot fail. One that is hoisted waits for `loops.c`. */
 #include "backend-c/apply/loops.h"
 
 void remove_check(MirBuilder *builder, ValueId check)
@@ -14,7 +14,7 @@ static void edit(Application *application, Editor *editor, ValueId check, Order 
 {
     if (order.decision == DECISION_REMOVED)
         remove_check(&editor->builder, check);
-    else
+    else if (order.decision == DECISION_HOISTED)
         tag_loop_check(application, editor, check, order);
 }
 

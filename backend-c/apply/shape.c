@@ -1,6 +1,10 @@
 /* `narrow`: the division is done in 32 bits, and keeps its check if it has one.
- * `clone`: the function is compiled once more for wider vectors. */
-#include "backend-c/apply/editor.h"
+ * `clone`: the function is compiled once more for wider vectors.
+ * `branch-free`, and any `batched` check: the loop runs in blocks. */
+#include "backend-c/apply/blocks.h"
+#include "evidence/check/plan_checks.h"
+
+#include <string.h>
 
 static void narrow(Editor *editor, ValueId division)
 {
@@ -20,14 +24,29 @@ static void narrow(Editor *editor, ValueId division)
 
 static void edit(Application *application, Editor *editor, ValueId mark, Order order)
 {
-    (void)application;
+    const Inst *inst = mir_inst(editor->original->function, mark);
     if (order.decision == DECISION_NARROW)
-        narrow(editor, mir_inst(editor->original->function, mark)->operands.items[0]);
-    else
+        narrow(editor, inst->operands.items[0]);
+    else if (order.decision == DECISION_CLONE)
         editor->builder.function->has_wide_clone = true;
+    else
+        run_in_blocks(application, editor, inst->block, true);
+}
+
+/* A loop that has another way in by now runs in blocks already. */
+static void batch(Application *application, Editor *editor, ValueId check, Order order)
+{
+    (void)check;
+    if (order.decision != DECISION_BATCHED)
+        return;
+    const Blocks *before = &mir_block(editor->original->function, order.check->header)->predecessors;
+    const Blocks *now = &mir_block(editor->builder.function, order.check->header)->predecessors;
+    if (memcmp(before->items, now->items, before->count * sizeof *before->items) == 0)
+        run_in_blocks(application, editor, order.check->header, false);
 }
 
 void apply_shape(Application *application)
 {
     apply_to_sites(application, PASS_SHAPE, edit);
+    apply_to_sites(application, PASS_OVERFLOW, batch);
 }

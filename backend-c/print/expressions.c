@@ -269,7 +269,7 @@ Code instruction_code(Printer *printer, ValueId value)
     case OP_FLT: return LOOSE("$a < $b");
     case OP_LE:
     case OP_FLE: return LOOSE("$a <= $b");
-    case OP_SELECT: return LOOSE("$a ? $b : $c");
+    case OP_SELECT: return inst->is_masked ? POSTFIX("nova_choose_$R(#*)") : LOOSE("$a ? $b : $c");
     case OP_FNEG: return PREFIX("-(#a)");
     case OP_CAST:
     case OP_EXPOSE:

@@ -49,6 +49,7 @@ typedef struct {
     void *states[PASS_COUNT]; /* each pass's own, in `arena` */
     uint32_t line;
     Map conflicts;
+    Map traced_loops; /* those that are known to have a trace, by function and header */
     Refusal *refusal;
     const ProofObserver *observer; /* or null */
 } Checker;

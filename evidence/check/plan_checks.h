@@ -13,7 +13,7 @@ typedef struct {
 typedef LIST(GuardTerm) LoopGuard;
 
 typedef struct CheckOrder {
-    BlockId header;         /* of the check's loop, which has one way in and no loop inside */
+    BlockId header;         /* of the loop that is copied, or run in blocks */
     LIST(LoopGuard) guards; /* hoisted: the check cannot fail if all hold on the way in */
-    uint32_t addend;        /* batched: the operand that is not the running total */
+    
 } CheckOrder;

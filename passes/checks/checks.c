@@ -1,14 +1,14 @@
 /* The bounds and overflow passes. Untrusted.
- * Every check is first put to the prover, since what to do with one that is left depends on the others in its
- * loop. A loop is batched if that frees it of all its checks and hoisting does not. */
+ * A check is removed if it can be, or else hoisted, or else batched with the others of a loop that suits
+ * vectors. */
 #include "passes/checks/checks.h"
 
-#include "evidence/record/loops.h"
+#include "passes/vectors.h"
 
 typedef struct {
     Step *attempt; /* null if its pass is off */
     Step *hoisted;
-    bool is_batched;
+    BlockId batch; /* the loop in whose blocks it is tested, or none */
 } Check;
 
 typedef struct {
@@ -36,32 +36,23 @@ static bool is_proof(const Step *attempt)
     return attempt->kind == STEP_PROVED || attempt->kind == STEP_ASCII || attempt->kind == STEP_BOUNDARIES;
 }
 
-static const Step *removal(const void *context, ValueId check)
+static bool is_removed(const void *context, ValueId check)
 {
     const Checks *c = context;
     const Step *attempt = c->checks[check.n].attempt;
-    return attempt && is_proof(attempt) && has_rule(c, check, DECISION_REMOVED) ? attempt : NULL;
+    return attempt && is_proof(attempt) && has_rule(c, check, DECISION_REMOVED);
 }
 
-static const Step *lemma(const void *context, uint32_t index)
-{
-    return prover_lemma(((const Checks *)context)->workshop->prover, index);
-}
-
+/* Outer loops come first, and keep the checks of the loops that they unroll. */
 static void try_batching(Checks *c, BlockId header)
 {
-    Values totals = {0};
-    const Values sums =
-        loop_to_batch(c->workshop->scratch, c->graph, header, &(LoopChecks){c, removal, lemma}, &totals);
-    bool may_batch = true;
-    bool all_hoisted = true;
-    LIST_EACH (sum, &sums) {
-        may_batch &= has_rule(c, *sum, DECISION_BATCHED);
-        all_hoisted &= c->checks[sum->n].hoisted != NULL;
+    const Trace *trace = vector_trace(c->workshop, c->graph, header, &(Removals){c, is_removed});
+    for (uint32_t i = 0; trace && i < trace->checks.count; i++) {
+        Check *check = &c->checks[trace->checks.items[i].n];
+        if (!check->hoisted && !check->batch.n && has_rule(c, trace->checks.items[i], DECISION_BATCHED))
+            check->batch = header;
     }
-    if (may_batch && !all_hoisted)
-        LIST_EACH (sum, &sums)
-            c->checks[sum->n] = (Check){.attempt = c->checks[sum->n].attempt, .is_batched = true};
+    arena_clear(c->workshop->scratch);
 }
 
 static void study_function(Checks *c)
@@ -103,16 +94,13 @@ static Proposal propose(const Question *question)
     const Check *check = &((const Checks *)question->state)[graph->function->id.n].checks[question->site.n];
     if (question->rule->decision == DECISION_HOISTED && check->hoisted)
         return (Proposal){true, check->hoisted};
-    if (question->rule->decision == DECISION_BATCHED && check->is_batched)
-        return (Proposal){
-            true,
-            step_create(w->arena, (Step){.kind = STEP_BATCHED,
-                                         .block = graph->blocks[question->context->inst->block.n].loop})};
+    if (question->rule->decision == DECISION_BATCHED && check->batch.n)
+        return (Proposal){true, step_create(w->arena, (Step){.kind = STEP_BATCHED, .block = check->batch})};
     if (is_proof(check->attempt))
         return question->rule->decision == DECISION_REMOVED ? (Proposal){true, check->attempt}
                                                             : (Proposal){0};
 
-    const bool stays = check->attempt->kind != STEP_ANY_TEXT && !check->hoisted && !check->is_batched;
+    const bool stays = check->attempt->kind != STEP_ANY_TEXT && !check->hoisted && !check->batch.n;
     Step *remedy =
         stays && question->rule->decision == DECISION_REMOVED ? find_remedy(w, graph, question->site) : NULL;
     if (remedy)

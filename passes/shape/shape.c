@@ -2,7 +2,7 @@
  * Untrusted. */
 #include "evidence/record/loops.h"
 #include "evidence/record/narrow.h"
-#include "passes/proposal.h"
+#include "passes/vectors.h"
 
 /* A loop that is known to be shorter gains less from wide vectors than its function loses by not being
  * inlined. */
@@ -14,24 +14,9 @@ static Decision decided(const Question *question, ValueId value)
     return record_decision(w->subject.program, &w->records[question->graph->function->id.n][value.n]);
 }
 
-/* A batch runs on past an overflow, where the proofs might not hold. */
-static bool is_in_batched_loop(const Question *question)
-{
-    const Graph *graph = question->graph;
-    const Values insts = loop_to_copy(question->workshop->scratch, graph,
-                                      graph->blocks[question->context->inst->block.n].loop);
-    LIST_EACH (value, &insts) {
-        const Inst *inst = mir_inst(graph->function, *value);
-        if (inst->op == OP_ADD && inst->site && decided(question, *value) == DECISION_BATCHED)
-            return true;
-    }
-    return false;
-}
-
 static Proposal propose_narrow(const Question *question)
 {
-    if (is_in_batched_loop(question))
-        return (Proposal){0};
+    
     Workshop *w = question->workshop;
     const MirFunction *function = question->graph->function;
     const ValueId division = question->context->inst->operands.items[0];
@@ -124,9 +109,31 @@ static Proposal propose_clone(const Question *question)
     return has_elements && is_long ? proposal_of(question, true, STEP_UNIFORM) : (Proposal){0};
 }
 
+static bool is_removed(const void *question, ValueId check)
+{
+    return decided(question, check) == DECISION_REMOVED;
+}
+
+/* Only where something is left that would keep a C compiler from vectorising the loop as it stands. */
+static Proposal propose_blocks(const Question *question)
+{
+    const Trace *trace = vector_trace(question->workshop, question->graph, question->context->inst->block,
+                                      &(Removals){question, is_removed});
+    if (!trace)
+        return (Proposal){0};
+    bool is_hindered = trace->has_branch;
+    LIST_EACH (check, &trace->checks)
+        is_hindered |= decided(question, *check) != DECISION_HOISTED;
+    LIST_EACH (node, &trace->nodes)
+        is_hindered |= node->op == OP_TO_INT;
+    return is_hindered ? proposal_of(question, true, STEP_TRACED) : (Proposal){0};
+}
+
 static Proposal propose(const Question *question)
 {
-    return question->rule->kind == SITE_WIDTH ? propose_narrow(question) : propose_clone(question);
+    if (question->rule->kind == SITE_WIDTH)
+        return propose_narrow(question);
+    return question->rule->decision == DECISION_CLONE ? propose_clone(question) : propose_blocks(question);
 }
 
 const PassDefinition shape_pass = {.propose = propose};

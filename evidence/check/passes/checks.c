@@ -1,11 +1,13 @@
 /* Checks the records of the bounds and overflow passes. Trusted.
  * A check whose demands all hold cannot fail. If they hold only given some guards over values that are fixed
- * while its loop runs, it cannot fail in a run of the loop that starts with those guards true. */
+ * while its loop runs, it cannot fail in a run of the loop that starts with those guards true.
+ * A batched check stays in its loop, and is only put off by the blocks that `mir/trace/trace.h` describes. */
 #include "evidence/check/passes/checks.h"
 
 #include "evidence/check/plan_checks.h"
 #include "evidence/record/claims.h"
 #include "evidence/record/loops.h"
+#include "mir/trace/trace.h"
 
 static void add_guard(Arena *arena, CheckOrder *order, Poly e)
 {
@@ -74,16 +76,37 @@ static bool check_copied_loop(Checker *checker, const Record *record, const Site
     CheckOrder *details = ARENA_NEW(checker->arena, CheckOrder);
     details->header = header;
     order->check = details;
-    return order->decision == DECISION_BATCHED ||
-           check_demands(checker, record, &record->witness->parts, details);
+    return check_demands(checker, record, &record->witness->parts, details);
+}
+
+/* Many records may name one loop, which is traced for the first. */
+bool check_traced(Checker *checker, FunctionId function, BlockId header)
+{
+    const uint32_t key[] = {function.n, header.n};
+    if (map_get(&checker->traced_loops, key, sizeof key))
+        return true;
+    if (!trace_loop(checker->scratch, checker->subject.program->types, checker_graph(checker, function), header, NULL))
+        return checker_refuse(checker, REFUSE_WITNESS, "b%u is no loop whose trips can be run ahead and undone",
+                              header.n);
+    map_put(&checker->traced_loops, key, sizeof key, checker);
+    return true;
+}
+
+static bool check_batched(Checker *checker, const Record *record, const SiteContext *site, Order *order)
+{
+    const BlockId header = record->witness->block;
+    order->check = ARENA_COPY(checker->arena, CheckOrder, &(CheckOrder){.header = header}, 1);
+    return check_traced(checker, record->function, header) &&
+           check_fits(checker, record,
+                      graph_loop_holds(checker_graph(checker, record->function), header, site->inst->block));
 }
 
 static bool check_decision(Checker *checker, const Record *record, const SiteContext *site, Order *order)
 {
-    if (order->decision == DECISION_HOISTED || order->decision == DECISION_BATCHED)
-        return check_witness_kind(checker, record,
-                                  order->decision == DECISION_HOISTED ? STEP_HOISTED : STEP_BATCHED) &&
-               check_copied_loop(checker, record, site, order);
+    if (order->decision == DECISION_HOISTED)
+        return check_witness_kind(checker, record, STEP_HOISTED) && check_copied_loop(checker, record, site, order);
+    if (order->decision == DECISION_BATCHED)
+        return check_witness_kind(checker, record, STEP_BATCHED) && check_batched(checker, record, site, order);
     if (order->decision != DECISION_REMOVED)
         return checker_refuse(checker, REFUSE_RULE, "'%s' is no decision for a check",
                               decision_texts[order->decision]);
@@ -124,5 +147,4 @@ static bool check_advice(Checker *checker, const Record *record, const SiteConte
 const PassChecker checks_checker = {.check_decision = check_decision,
                                     .check_advice = check_advice,
                                     .check_lemma_statement = check_lemma_statement,
-                                    .check_lemma_proofs = check_lemma_proofs,
-                                    .check_together = check_batches};
+                                    .check_lemma_proofs = check_lemma_proofs};

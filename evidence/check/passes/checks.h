@@ -6,5 +6,5 @@
 /* boundaries.c: a `utf8` check cannot fail. */
 bool check_boundaries(Checker *checker, const Record *record, const SiteContext *site);
 
-/* batches.c: each loop with a `batched` record can be batched, and all its checks that are left are. */
-bool check_batches(Checker *checker);
+/* checks.c: the loop can run in blocks. */
+bool check_traced(Checker *checker, FunctionId function, BlockId header);

@@ -1,8 +1,9 @@
 /* Checks the records of the shape pass, which has none where it does nothing. Trusted.
  * Two numbers from 0 to 2^32 - 1 have the same quotient and remainder at any width. A clone needs no
  * argument: it is the same C, compiled for more instructions, and chosen only on a processor that has them.
+ * `mir/trace/trace.h` says why a loop that has a trace may run in blocks.
  */
-#include "evidence/check/checker.h"
+#include "evidence/check/passes/checks.h"
 #include "evidence/record/narrow.h"
 
 static bool check_narrow(Checker *checker, const Record *record, const SiteContext *site)
@@ -22,7 +23,10 @@ static bool check_decision(Checker *checker, const Record *record, const SiteCon
     if (site->inst->site->kind == SITE_WIDTH)
         return check_fits(checker, record, order->decision == DECISION_NARROW) &&
                check_witness_kind(checker, record, STEP_NARROW) && check_narrow(checker, record, site);
-    return check_fits(checker, record, order->decision == DECISION_CLONE) &&
+    if (order->decision == DECISION_BRANCH_FREE)
+        return check_witness_kind(checker, record, STEP_TRACED) &&
+               check_traced(checker, record->function, site->inst->block);
+return check_fits(checker, record, order->decision == DECISION_CLONE) &&
            check_witness_kind(checker, record, STEP_UNIFORM);
 }
 
