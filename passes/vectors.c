@@ -7,15 +7,13 @@ enum { MAX_STEP_BYTES = 32 };
 /* Each trip must have elements of its own to write, or it would wait for the last. */
 static bool has_good_streams(const Trace *trace)
 {
-    bool moves = false;
     LIST_EACH (stream, &trace->streams) {
         const int64_t stride = trace_index(trace, stream->lowest)->stride;
         if ((uint64_t)stride * trace_node(trace, stream->lowest)->type->element->size > MAX_STEP_BYTES ||
             (stream->is_written && trace_reach(trace, stream, 1) > stride))
             return false;
-        moves |= stride > 0;
     }
-    return moves;
+    return true;
 }
 
 static bool can_be_reordered(Op op)

@@ -300,7 +300,7 @@ Test(cli, reports_tell_hoisted_and_batched_from_removed)
     Sandbox box = sandbox_open();
     sandbox_write(&box, "a.nova",
                   "fn main() {\n"
-                  "    let words = [7u64.wrappingMul(3); 9];\n"
+                  "    let words = [7u64.wrappingMul(3); 99];\n"
                   "    var total: u64 = 0;\n"
                   "    for (i in 0..3usize.wrappingMul(3)) { Console.write(words[i]); }\n"
                   "    for (word in words) { total += word; }\n"

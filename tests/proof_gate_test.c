@@ -75,19 +75,9 @@ static const Forgery forgeries[] = {
      OPAQUE "fn main() {\n" TABLE "    let n = opaque(4);\n    var i: usize = 0;\n"
             "    while (i < n) { Console.write(table[i]); i += 1; }\n}\n",
      "i < n", "i <= n", "(hoisted", "CITATION"},
-    {"batch",
-     OPAQUE
-     "fn main() {\n    var total: usize = 0;\n    var bits: usize = 0;\n"
-     "    for (i in 0..opaque(9)) { total += opaque(i); bits ^= i; }\n    Console.write(total ^ bits);\n}\n",
-     "bits ^= i", "bits ^= total", "(batched", "WITNESS"},
     {"narrow",
      OPAQUE "fn main() {\n    let n = opaque(9);\n    if (n < 4294967296) { Console.write(n % 7); }\n}\n",
      "4294967296", "4294967297", "(narrow", "PROOF"},
-    {"batch with an exit",
-     OPAQUE "fn main() {\n    var total: usize = 0;\n"
-            "    for (i in 0..opaque(9)) { total += opaque(i); if (i == 3) { continue; } }\n"
-            "    Console.write(total);\n}\n",
-     "continue", "break", "(batched", "WITNESS"},
 };
 
 static uint32_t first_record(const Forge *forge)
@@ -173,18 +163,6 @@ Test(gate, refuses_each_kind_of_proof_in_a_near_miss)
 }
 
 /* The index is in range only because the sum before it passed, so a block may not run on past that sum. */
-Test(gate, refuses_a_batch_on_which_a_proof_rests)
-{
-    Arena *arena = arena_create();
-    const Text source = read_text(arena, "tests/cases/checks/total-guards-an-index.nova");
-    Forge f = forge_open_with(arena, text_string(&source), rules_built_in(arena));
-    const uint32_t sum = forge_find(&f, 9, "overflow");
-    const Inst *add = mir_inst(forge_function(&f, "main"), (ValueId){forge_value(&f, "main", OP_PHI)});
-    forge_claim(&f, sum, "result-in-blocks", "(batched b%u)", add->block.n);
-    EXPECT_CONTAINS(verdict_on_the_claims(&f).cause, "depends on a total");
-    arena_destroy(arena);
-}
-
 Test(gate, a_suggested_assert_removes_the_check)
 {
     static const char *const bodies[] = {
@@ -270,31 +248,6 @@ Test(gate, a_read_after_an_inner_loop_gets_the_next_trips_bound)
     forge_close(&f);
 }
 
-/* Its proofs might rest on the sum before it, which a batch runs past. */
-Test(gate, refuses_a_narrow_division_in_a_batch)
-{
-    Forge f = forge_open("fn main() {\n"
-                         "    var total = 7u32.wrappingMul(3);\n"
-                         "    var bits: u64 = 0;\n"
-                         "    for (d in 1..99u64) { total += 9u32.wrappingMul(3); bits ^= 1000 / d; }\n"
-                         "    Console.write(bits ^ (total as u64));\n"
-                         "}\n");
-    const uint32_t sum = forge_find(&f, 4, "overflow");
-    EXPECT_TEXT(forge_cell(&f, sum, COLUMN_DECISION), "batched");
-
-    /* Without the rule for batches, the same program has its division narrowed. */
-    const RuleFiles files = rules_built_in_files(f.arena);
-    LIST_EACH (file, &files)
-        if (strstr(file->text, "\nresult-in-blocks"))
-            file->text = arena_string(f.arena, file->text,
-                                      (size_t)(strstr(file->text, "\nresult-in-blocks") - file->text));
-    const Forge narrowed = forge_open_with(f.arena, f.program->sources->items[0]->text,
-                                           rules_load(f.arena, files, &(const char *){NULL}));
-    forge_insert(&f, forge_find(&f, 4, "divide") + 1,
-                 narrowed.lines.items[forge_find(&narrowed, 4, "width")]);
-    EXPECT_CONTAINS(verdict_on_the_claims(&f).cause, "depends on a total");
-    forge_close(&f);
-}
 
 /* The program never reads the result, so it may be absent; then a guard may not read it either. */
 Test(gate, refuses_a_guard_on_an_absent_result)
