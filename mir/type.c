@@ -193,7 +193,7 @@ void mir_types_init(MirTypes *types, Arena *arena)
         mir_int_type(types, bits, false);
         mir_int_type(types, bits, true);
     }
-types->u8 = mir_int_type(types, 8, false);
+    types->u8 = mir_int_type(types, 8, false);
     types->u64 = mir_int_type(types, 64, false);
     types->i64 = mir_int_type(types, 64, true);
     MirType *region = mir_declare_type(types, MIR_ARENA, "Arena");

@@ -29,7 +29,8 @@ static const Chain *find_chains(Arena *arena, const Trace *trace)
     Chain *chains = ARENA_ARRAY(arena, Chain, trace->nodes.count);
     for (NodeId id = {1}; id.n < trace->nodes.count; id.n++) {
         const Node *node = trace_node(trace, id);
-        const Chain a = chains[node->operands[0].n], b = chains[node->operands[1].n], c = chains[node->operands[2].n];
+        const Chain a = chains[node->operands[0].n], b = chains[node->operands[1].n],
+                    c = chains[node->operands[2].n];
         const bool reduces = node->op == OP_SELECT ? !a && b == CHAIN_REDUCTION && c == CHAIN_REDUCTION
                                                    : can_be_reordered(node->op) && a + b == CHAIN_REDUCTION;
         if (reduces || (node->op == OP_PHI && id.n != trace->counter.n))
@@ -43,7 +44,8 @@ static const Chain *find_chains(Arena *arena, const Trace *trace)
 /* Vectors multiply 64 bits slowly, and such a product is too large to be divided in a trace. */
 static bool is_hashing(const Trace *trace, const Node *node)
 {
-    const Wide factor = trace_node(trace, node->operands[0])->integer | trace_node(trace, node->operands[1])->integer;
+    const Wide factor =
+        trace_node(trace, node->operands[0])->integer | trace_node(trace, node->operands[1])->integer;
     return node->op == OP_WRAP_MUL && node->type->bits == 64 && factor > INT32_MAX;
 }
 

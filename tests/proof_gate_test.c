@@ -248,7 +248,6 @@ Test(gate, a_read_after_an_inner_loop_gets_the_next_trips_bound)
     forge_close(&f);
 }
 
-
 /* The program never reads the result, so it may be absent; then a guard may not read it either. */
 Test(gate, refuses_a_guard_on_an_absent_result)
 {

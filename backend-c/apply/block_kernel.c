@@ -1,5 +1,5 @@
-/* Makes the function that runs a trace for one block of trips. Its loop has no branch, and its pointers do not
- * alias, so a C compiler can vectorise it. */
+/* Makes the function that runs a trace for one block of trips. Its loop has no branch, and its pointers do
+ * not alias, so a C compiler can vectorise it. */
 #include "backend-c/apply/blocks.h"
 
 enum { WIDTH_COUNT = 4 };
@@ -33,7 +33,7 @@ ValueId emit_node(MirBuilder *builder, const Node *node, const ValueId *values)
         inst.field = node->field;
     else if (node->op == OP_SELECT)
         inst.is_masked = true;
-ValueId operands[COUNT_OF(node->operands)];
+    ValueId operands[COUNT_OF(node->operands)];
     uint32_t count = 0;
     for (; count < COUNT_OF(operands) && node->operands[count].n; count++)
         operands[count] = values[node->operands[count].n];
@@ -50,7 +50,8 @@ ValueId emit_counter_after(MirBuilder *builder, ValueId first, ValueId trips)
 ValueId emit_advance(MirBuilder *builder, ValueId element, ValueId trips, int64_t stride, int64_t offset)
 {
     const MirType *u64 = builder->program->types->u64;
-    ValueId index = stride == 1 ? trips : MIR_OP(builder, OP_MUL, u64, trips, mir_const(builder, u64, stride));
+    ValueId index =
+        stride == 1 ? trips : MIR_OP(builder, OP_MUL, u64, trips, mir_const(builder, u64, stride));
     if (offset)
         index = MIR_OP(builder, OP_ADD, u64, index, mir_const(builder, u64, offset));
     return MIR_OP(builder, OP_ELEMENT, mir_inst(builder->function, element)->type, element, index);
@@ -94,7 +95,8 @@ static void take_parameters(Writer *w, Kernel *kernel)
     LIST_EACH (carried, &trace->carried)
         LIST_PUSH(w->arena, &w->homes,
                   emit_parameter(&w->builder, "carried",
-                                 mir_pointer_type(w->types, trace_node(trace, carried->phi)->type), ACCESS_EXCLUSIVE));
+                                 mir_pointer_type(w->types, trace_node(trace, carried->phi)->type),
+                                 ACCESS_EXCLUSIVE));
     for (NodeId id = {1}; id.n < trace->nodes.count; id.n++)
         if (w->is_needed[id.n] && comes_from_caller(trace_node(trace, id))) {
             w->values[id.n] = emit_parameter(&w->builder, "fixed", trace_node(trace, id)->type, ACCESS_OWNED);
@@ -148,7 +150,8 @@ static void gather_alarms(Writer *w)
         }
         if (any.n)
             close_phi(w, w->raised[width],
-                      MIR_OP(&w->builder, OP_OR, type, w->raised[width], MIR_OP(&w->builder, OP_CONVERT, type, any)));
+                      MIR_OP(&w->builder, OP_OR, type, w->raised[width],
+                             MIR_OP(&w->builder, OP_CONVERT, type, any)));
     }
 }
 

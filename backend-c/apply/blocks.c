@@ -61,7 +61,8 @@ static void test_guards(Driver *d)
 
 static ValueId emit_address(Driver *d, ValueId pointer)
 {
-    return MIR_OP(&d->builder, OP_ADDRESS, d->types->u64, MIR_OP(&d->builder, OP_EXPOSE, d->types->raw, pointer));
+    return MIR_OP(&d->builder, OP_ADDRESS, d->types->u64,
+                  MIR_OP(&d->builder, OP_EXPOSE, d->types->raw, pointer));
 }
 
 static void test_streams(Driver *d)
@@ -100,13 +101,13 @@ static Saved save(Driver *d, const Stream *stream, ValueId elements, ValueId tri
     const MirType *pointer = trace_node(d->trace, stream->lowest)->type;
     const MirType *array = mir_array_type(d->types, pointer->element,
                                           (uint64_t)trace_reach(d->trace, stream, d->trace->block_trips));
-    const ValueId slot =
-        mir_emit(b, (Inst){.op = OP_SLOT, .type = mir_pointer_type(d->types, array), .name = "saved"}, NULL, 0);
-    const ValueId strides =
-        MIR_OP(b, OP_MUL, u64, MIR_OP(b, OP_SUB, u64, trips, mir_const(b, u64, 1)),
-               mir_const(b, u64, trace_index(d->trace, stream->lowest)->stride));
-    const Saved saved = {elements, MIR_OP(b, OP_FIRST, pointer, slot),
-                         MIR_OP(b, OP_ADD, u64, strides, mir_const(b, u64, trace_reach(d->trace, stream, 1)))};
+    const ValueId slot = mir_emit(
+        b, (Inst){.op = OP_SLOT, .type = mir_pointer_type(d->types, array), .name = "saved"}, NULL, 0);
+    const ValueId strides = MIR_OP(b, OP_MUL, u64, MIR_OP(b, OP_SUB, u64, trips, mir_const(b, u64, 1)),
+                                   mir_const(b, u64, trace_index(d->trace, stream->lowest)->stride));
+    const Saved saved = {
+        elements, MIR_OP(b, OP_FIRST, pointer, slot),
+        MIR_OP(b, OP_ADD, u64, strides, mir_const(b, u64, trace_reach(d->trace, stream, 1)))};
     MIR_OP(b, OP_COPY, NULL, saved.copy, saved.elements, saved.count);
     b->function->has_placed_memory = true;
     return saved;
@@ -168,7 +169,8 @@ static const MirFunction *driver_create(Application *application, const Trace *t
     Arena *arena = application->arena;
     MirProgram *program = application->program;
     const MirFunction *block = kernel->function;
-    MirFunction *function = mir_add_function(program, arena_printf(program->arena, "%ss", block->name), block->span);
+    MirFunction *function =
+        mir_add_function(program, arena_printf(program->arena, "%ss", block->name), block->span);
     Driver d = {.arena = arena,
                 .trace = trace,
                 .builder = {program, function, ENTRY_BLOCK, block->span},
@@ -180,7 +182,8 @@ static const MirFunction *driver_create(Application *application, const Trace *t
     const ValueId first = emit_parameter(b, "first", function->result, ACCESS_OWNED);
     LIST_EACH (carried, &trace->carried)
         LIST_PUSH(arena, &d.homes,
-                  emit_parameter(b, "carried", mir_pointer_type(d.types, trace_node(trace, carried->phi)->type),
+                  emit_parameter(b, "carried",
+                                 mir_pointer_type(d.types, trace_node(trace, carried->phi)->type),
                                  ACCESS_EXCLUSIVE));
     for (NodeId id = {1}; id.n < trace->nodes.count; id.n++)
         if (trace_node(trace, id)->op == OP_PARAM)

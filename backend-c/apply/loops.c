@@ -31,7 +31,6 @@ void tag_loop_check(Application *application, Editor *editor, ValueId check, Ord
     const MirFunction *original = editor->original->function;
     const Site *site = loop_tag(application, mir_inst(original, check)->site, order);
     mir_edit(&editor->builder, check)->site = site;
-    
 
     /* A mark with the check's site keeps its guard alive, and says whose it is. */
     const BlockId *entry = mir_block(original, order.check->header)->predecessors.items;
@@ -146,9 +145,9 @@ static TaggedLoop *find_loops(Application *application, Editor *editor)
             map_put(&marks, (const void *)&tag, sizeof(const Order *), ARENA_COPY(arena, ValueId, &value, 1));
         } else if (tag) {
             LIST_PUSH(arena, &loop->copy.checks, value);
-            
-                LIST_PUSH(arena, &loop->marks,
-                          *(const ValueId *)map_get(&marks, (const void *)&tag, sizeof(const Order *)));
+
+            LIST_PUSH(arena, &loop->marks,
+                      *(const ValueId *)map_get(&marks, (const void *)&tag, sizeof(const Order *)));
         }
     }
     EACH_BLOCK (block, function)

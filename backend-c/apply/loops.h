@@ -44,7 +44,5 @@ void demote_values_used_outside(Editor *editor, const LoopCopy *loop);
 void loop_choose_copy(const LoopCopy *loop, ValueId guard); /* links it, to be run if the guard holds */
 void link_hoisted(LoopCopy *loop, ValueId guard);
 
-
-
 /* reserve_once.c */
 void copy_pushing_loops(Application *application, MirFunction *function);

@@ -321,7 +321,7 @@ const Plan *gate_check_observed(Arena *arena, const MirProgram *program, const R
                           .lemma_uses = ARENA_ARRAY(arena, LemmaUses, count),
                           .verdicts = plan.verdicts,
                           .conflicts = {.arena = arena},
-.traced_loops = {.arena = arena},
+                          .traced_loops = {.arena = arena},
                           .line = 1,
                           .refusal = refusal,
                           .observer = observer},

@@ -15,5 +15,5 @@ typedef LIST(GuardTerm) LoopGuard;
 typedef struct CheckOrder {
     BlockId header;         /* of the loop that is copied, or run in blocks */
     LIST(LoopGuard) guards; /* hoisted: the check cannot fail if all hold on the way in */
-    
+
 } CheckOrder;

@@ -1,8 +1,6 @@
 /* Says which loops may be copied. Trusted. */
 #include "evidence/record/loops.h"
 
-
-
 static bool holds(const Values *values, ValueId value)
 {
     LIST_EACH (held, values)
@@ -10,8 +8,6 @@ static bool holds(const Values *values, ValueId value)
             return true;
     return false;
 }
-
-
 
 Values loop_to_copy(Arena *arena, const Graph *graph, BlockId header)
 {
@@ -54,4 +50,3 @@ bool loop_can_test(const Graph *graph, BlockId header, Poly guard)
     }
     return true;
 }
-

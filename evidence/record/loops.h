@@ -12,4 +12,3 @@ Values loop_to_copy(Arena *arena, const Graph *graph, BlockId header);
 
 /* Whether the polynomial names only integers that are computed before the loop is entered. */
 bool loop_can_test(const Graph *graph, BlockId header, Poly guard);
-

@@ -38,7 +38,7 @@ static NodeId is_outside(Tracer *t, NodeId a, Wide low, Wide high)
     const MirType *type = type_at(t, a);
     if (low <= node_at(t, a)->low && node_at(t, a)->high <= high)
         return node_const(t, t->types->boolean, false);
-const MirType *bits = mir_int_type(t->types, type->bits, false);
+    const MirType *bits = mir_int_type(t->types, type->bits, false);
     low = low < type->min ? type->min : low;
     high = high > type->max ? type->max : high;
     NodeId distance = cast(t, OP_TRUNCATE, bits, a);
@@ -51,7 +51,7 @@ const MirType *bits = mir_int_type(t->types, type->bits, false);
 static void demand_within(Tracer *t, NodeId a, Wide low, Wide high, bool may_fail)
 {
     const Node node = *node_at(t, a);
-    
+
     if (node.varies <= VARIES_LINEARLY)
         trace_guard(t, node_not(t, is_outside(t, a, low, high)));
     else if (may_fail)
@@ -240,7 +240,8 @@ static NodeId trace_conversion(Tracer *t, const Inst *inst, NodeId a)
 NodeId trace_arithmetic(Tracer *t, ValueId value, NodeId a, NodeId b)
 {
     const Inst *inst = mir_inst(t->graph->function, value);
-    const bool may_fail = inst->site && !(t->removals && t->removals->is_removed(t->removals->context, value));
+    const bool may_fail =
+        inst->site && !(t->removals && t->removals->is_removed(t->removals->context, value));
     if (may_fail)
         LIST_PUSH(t->arena, &t->trace->checks, value);
     if (inst->op == OP_DIV || inst->op == OP_REM)
@@ -254,8 +255,9 @@ NodeId trace_arithmetic(Tracer *t, ValueId value, NodeId a, NodeId b)
     return trace_ring_operation(t, inst, a, b, may_fail);
 }
 
-/* If a total starts within half of its type's range, and the addends of a block come to no more than the other
- * half, none of the additions overflows. That spares a test of each partial sum, which would not vectorise.
+/* If a total starts within half of its type's range, and the addends of a block come to no more than the
+ * other half, none of the additions overflows. That spares a test of each partial sum, which would not
+ * vectorise.
  */
 static void close_sum(Tracer *t, const Carried *carried)
 {
@@ -281,7 +283,8 @@ static void close_sum(Tracer *t, const Carried *carried)
                     type->bits);
     }
     if (is_sum)
-        LIST_PUSH(t->arena, &t->trace->start_alarms, is_outside(t, carried->phi, type->min / 2, type->max / 2));
+        LIST_PUSH(t->arena, &t->trace->start_alarms,
+                  is_outside(t, carried->phi, type->min / 2, type->max / 2));
 }
 
 void trace_close_sums(Tracer *t)

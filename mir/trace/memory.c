@@ -16,7 +16,8 @@ static uint32_t enter_stream(Tracer *t, NodeId element)
         if (node_at(t, stream->lowest)->operands[0].n != node_at(t, element)->operands[0].n ||
             trace_index(t->trace, stream->lowest)->shape.n != index->shape.n)
             continue;
-        stream->lowest = index->offset < trace_index(t->trace, stream->lowest)->offset ? element : stream->lowest;
+        stream->lowest =
+            index->offset < trace_index(t->trace, stream->lowest)->offset ? element : stream->lowest;
         stream->highest =
             index->offset > trace_index(t->trace, stream->highest)->offset ? element : stream->highest;
         return (uint32_t)(stream - t->trace->streams.items) + 1;
@@ -57,8 +58,11 @@ NodeId trace_load(Tracer *t, const MirType *type, NodeId address)
         return trace_fail(t);
     Stream *stream = NULL;
     address = stream_address(t, address, &stream);
-    return node_add(
-        t, (Node){.op = OP_LOAD, .type = type, .operands = {address}, .field = t->stores, .varies = VARIES_WITH_DATA});
+    return node_add(t, (Node){.op = OP_LOAD,
+                              .type = type,
+                              .operands = {address},
+                              .field = t->stores,
+                              .varies = VARIES_WITH_DATA});
 }
 
 /* Where the trip would not store, the trace stores what is there: the loop holds the only reference. A field
@@ -90,7 +94,8 @@ void trace_size_blocks(Tracer *t)
         Wide bytes = 0;
         LIST_EACH (stream, &t->trace->streams)
             if (stream->is_written)
-                bytes += (Wide)trace_reach(t->trace, stream, trips) * node_at(t, stream->lowest)->type->element->size;
+                bytes += (Wide)trace_reach(t->trace, stream, trips) *
+                         node_at(t, stream->lowest)->type->element->size;
         t->trace->block_trips = trips;
         if (bytes <= TRACE_MAX_SAVED_BYTES)
             return;

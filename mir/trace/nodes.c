@@ -84,11 +84,12 @@ static void describe(Tracer *t, NodeId id)
         node.low = node.type->min;
         node.high = node.type->max;
     }
-if (node.op == OP_PHI) {
+    if (node.op == OP_PHI) {
         node.shape = id;
         node.total = node.varies == VARIES_WITH_DATA ? id : (NodeId){0};
     }
-    if (node.op == OP_SELECT && node_at(t, node.operands[1])->total.n == node_at(t, node.operands[2])->total.n)
+    if (node.op == OP_SELECT &&
+        node_at(t, node.operands[1])->total.n == node_at(t, node.operands[2])->total.n)
         node.total = node_at(t, node.operands[1])->total;
     t->trace->nodes.items[id.n] = node;
 }
@@ -102,7 +103,7 @@ static bool fold(const Node *node, Wide a, Wide b, Wide *result)
         *result = op == OP_SUB ? a - b : a + b;
     else if (op == OP_AND)
         *result = a & b;
-else if (op == OP_MIN || op == OP_MAX)
+    else if (op == OP_MIN || op == OP_MAX)
         *result = (a < b) == (op == OP_MIN) ? a : b;
     else if (op == OP_LT || op == OP_LE)
         *result = a < b + (op == OP_LE);
@@ -127,9 +128,18 @@ NodeId node_add(Tracer *t, Node node)
         fold(&node, a->integer, b->integer, &folded) && node.type->min <= folded && folded <= node.type->max)
         return node_const(t, node.type, folded);
 
-    uint64_t key[] = {node.op,           node.type->number, node.operands[0].n,     node.operands[1].n,
-                      node.operands[2].n, node.source.n,    (uint64_t)node.integer, node.field,
-                      node.total.n, (uint64_t)node.low, (uint64_t)node.high, 0};
+    uint64_t key[] = {node.op,
+                      node.type->number,
+                      node.operands[0].n,
+                      node.operands[1].n,
+                      node.operands[2].n,
+                      node.source.n,
+                      (uint64_t)node.integer,
+                      node.field,
+                      node.total.n,
+                      (uint64_t)node.low,
+                      (uint64_t)node.high,
+                      0};
     memcpy(&key[COUNT_OF(key) - 1], &node.real, sizeof node.real);
     const NodeId *known = map_get(&t->numbers, key, sizeof key);
     if (known)

@@ -46,9 +46,10 @@ static NodeId node_of(Tracer *t, ValueId value)
         return node_const(t, inst->type, inst->integer);
     if (inst->op == OP_FLOAT)
         return node_add(t, (Node){.op = OP_FLOAT, .type = inst->type, .real = inst->real});
-    const bool can_pass =
-        is_scalar(inst->type) || (inst->type->kind == MIR_POINTER && !is_in_new_box(t->graph->function, inst));
-    return can_pass ? node_add(t, (Node){.op = OP_PARAM, .type = inst->type, .source = value}) : trace_fail(t);
+    const bool can_pass = is_scalar(inst->type) ||
+                          (inst->type->kind == MIR_POINTER && !is_in_new_box(t->graph->function, inst));
+    return can_pass ? node_add(t, (Node){.op = OP_PARAM, .type = inst->type, .source = value})
+                    : trace_fail(t);
 }
 
 /* Whether it holds on a range of the counter if it holds at both ends. */
@@ -57,9 +58,9 @@ static bool is_monotone(const Tracer *t, NodeId test)
     const Node *node = node_at(t, test);
     if (node->op == OP_NOT)
         return is_monotone(t, node->operands[0]);
-    return node->varies == VARIES_NEVER ||
-           ((node->op == OP_LT || node->op == OP_LE) && node_at(t, node->operands[0])->varies <= VARIES_LINEARLY &&
-            node_at(t, node->operands[1])->varies <= VARIES_LINEARLY);
+    return node->varies == VARIES_NEVER || ((node->op == OP_LT || node->op == OP_LE) &&
+                                            node_at(t, node->operands[0])->varies <= VARIES_LINEARLY &&
+                                            node_at(t, node->operands[1])->varies <= VARIES_LINEARLY);
 }
 
 static void guard_or_fail(Tracer *t, NodeId holds)
@@ -253,8 +254,8 @@ static bool enter(Walk *w, BlockId block)
     return true;
 }
 
-/* Walks until each pending edge leads back to the header or out of its loop. A block's predecessors have lower
- * numbers, but for those in a loop that it heads. */
+/* Walks until each pending edge leads back to the header or out of its loop. A block's predecessors have
+ * lower numbers, but for those in a loop that it heads. */
 static void finish_trip(Walk *w, BlockId header)
 {
     while (!w->t.has_failed) {
@@ -284,7 +285,8 @@ static bool start_trip(Walk *w)
             t->trace->entry = i;
             entries++;
         }
-    if (entries != 1 || test->op != OP_LT || graph_loop_holds(t->graph, t->header, block->successors.items[1]))
+    if (entries != 1 || test->op != OP_LT ||
+        graph_loop_holds(t->graph, t->header, block->successors.items[1]))
         return false;
 
     t->when = node_const(t, t->types->boolean, true);

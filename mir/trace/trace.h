@@ -1,13 +1,13 @@
 /* A trip of a counted loop as straight-line code that cannot fail. Trusted: the checker accepts a loop only
  * if it has a trace, and the backend runs the trace in place of the loop's first trips.
  *
- * Both arms of each branch are computed, and inner loops with constant limits are unrolled. Every operation is
- * made total, and what would have stopped the trip becomes a test of one of two kinds:
+ * Both arms of each branch are computed, and inner loops with constant limits are unrolled. Every operation
+ * is made total, and what would have stopped the trip becomes a test of one of two kinds:
  *
  * - A *guard* depends on no element, and holds on a range of the counter if it holds at both ends. So two
  *   tests cover a whole run of the loop. Each bounds check is a guard, even one that was proved away.
- * - An *alarm* depends on elements, and is raised on each trip that would panic or leave the loop, and perhaps
- *   on others. Then the trace's work since the start of the block is undone, and the loop takes over.
+ * - An *alarm* depends on elements, and is raised on each trip that would panic or leave the loop, and
+ * perhaps on others. Then the trace's work since the start of the block is undone, and the loop takes over.
  *
  * The trace runs on past an alarm, with values that may be wrong. That is harmless because no address depends
  * on an element. The front end makes each address safe by a bounds check or a comparison of its index, and
@@ -43,7 +43,8 @@ typedef struct {
     uint32_t field;
 
     Variation varies;
-    Wide low, high; /* of an integer, wherever the trip uses it before an alarm; given as 0 and 0 if unknown */
+    Wide low,
+        high; /* of an integer, wherever the trip uses it before an alarm; given as 0 and 0 if unknown */
 
     /* If it varies at most linearly, it is `stride` times the counter plus something fixed. Two nodes of one
      * `shape` differ by the difference of their offsets. */
@@ -74,7 +75,7 @@ typedef struct {
 typedef struct {
     LIST(Node) nodes; /* by NodeId, in the order of the trip */
     uint32_t entry;   /* the header's predecessor that leads in */
-NodeId counter, limit;
+    NodeId counter, limit;
     Nodes guards; /* a fixed load or division is safe once the guards that are older than it hold */
     LIST(Alarm) alarms;
     LIST(Stream) streams;
@@ -100,7 +101,8 @@ typedef struct {
     bool (*is_removed)(const void *context, ValueId check);
 } Removals;
 
-/* Null if the block heads no loop that has a trace. That does not depend on the removals, which may be null. */
+/* Null if the block heads no loop that has a trace. That does not depend on the removals, which may be null.
+ */
 const Trace *trace_loop(Arena *arena, MirTypes *types, const Graph *graph, BlockId header,
                         const Removals *removals);
 

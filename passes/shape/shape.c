@@ -16,7 +16,7 @@ static Decision decided(const Question *question, ValueId value)
 
 static Proposal propose_narrow(const Question *question)
 {
-    
+
     Workshop *w = question->workshop;
     const MirFunction *function = question->graph->function;
     const ValueId division = question->context->inst->operands.items[0];
@@ -114,7 +114,8 @@ static bool is_removed(const void *question, ValueId check)
     return decided(question, check) == DECISION_REMOVED;
 }
 
-/* Only where something is left that would keep a C compiler from vectorising the loop as it stands. */
+/* Only where something is left that would keep a C compiler from vectorising the loop as it stands. Whether
+ * overflow checks may wait for the end of a block is for the overflow pass to say. */
 static Proposal propose_blocks(const Question *question)
 {
     const Trace *trace = vector_trace(question->workshop, question->graph, question->context->inst->block,
@@ -122,8 +123,13 @@ static Proposal propose_blocks(const Question *question)
     if (!trace)
         return (Proposal){0};
     bool is_hindered = trace->has_branch;
-    LIST_EACH (check, &trace->checks)
-        is_hindered |= decided(question, *check) != DECISION_HOISTED;
+    LIST_EACH (check, &trace->checks) {
+        const Decision decision = decided(question, *check);
+        if (decision == DECISION_KEPT &&
+            mir_inst(question->graph->function, *check)->site->kind == SITE_OVERFLOW)
+            return (Proposal){0};
+        is_hindered |= decision != DECISION_HOISTED;
+    }
     LIST_EACH (node, &trace->nodes)
         is_hindered |= node->op == OP_TO_INT;
     return is_hindered ? proposal_of(question, true, STEP_TRACED) : (Proposal){0};

@@ -85,9 +85,10 @@ bool check_traced(Checker *checker, FunctionId function, BlockId header)
     const uint32_t key[] = {function.n, header.n};
     if (map_get(&checker->traced_loops, key, sizeof key))
         return true;
-    if (!trace_loop(checker->scratch, checker->subject.program->types, checker_graph(checker, function), header, NULL))
-        return checker_refuse(checker, REFUSE_WITNESS, "b%u is no loop whose trips can be run ahead and undone",
-                              header.n);
+    if (!trace_loop(checker->scratch, checker->subject.program->types, checker_graph(checker, function),
+                    header, NULL))
+        return checker_refuse(checker, REFUSE_WITNESS,
+                              "b%u is no loop whose trips can be run ahead and undone", header.n);
     map_put(&checker->traced_loops, key, sizeof key, checker);
     return true;
 }
@@ -104,9 +105,11 @@ static bool check_batched(Checker *checker, const Record *record, const SiteCont
 static bool check_decision(Checker *checker, const Record *record, const SiteContext *site, Order *order)
 {
     if (order->decision == DECISION_HOISTED)
-        return check_witness_kind(checker, record, STEP_HOISTED) && check_copied_loop(checker, record, site, order);
+        return check_witness_kind(checker, record, STEP_HOISTED) &&
+               check_copied_loop(checker, record, site, order);
     if (order->decision == DECISION_BATCHED)
-        return check_witness_kind(checker, record, STEP_BATCHED) && check_batched(checker, record, site, order);
+        return check_witness_kind(checker, record, STEP_BATCHED) &&
+               check_batched(checker, record, site, order);
     if (order->decision != DECISION_REMOVED)
         return checker_refuse(checker, REFUSE_RULE, "'%s' is no decision for a check",
                               decision_texts[order->decision]);

@@ -26,7 +26,7 @@ static bool check_decision(Checker *checker, const Record *record, const SiteCon
     if (order->decision == DECISION_BRANCH_FREE)
         return check_witness_kind(checker, record, STEP_TRACED) &&
                check_traced(checker, record->function, site->inst->block);
-return check_fits(checker, record, order->decision == DECISION_CLONE) &&
+    return check_fits(checker, record, order->decision == DECISION_CLONE) &&
            check_witness_kind(checker, record, STEP_UNIFORM);
 }
 
