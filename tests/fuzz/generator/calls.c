@@ -140,7 +140,7 @@ static void add_any_arguments(Generator *g, Exprs *arguments, bool may_lend)
     }
 }
 
-static Expr define_and_call(Generator *g, Function function, Exprs arguments)
+Expr define_and_call(Generator *g, Function function, Exprs arguments)
 {
     if (function.is_recursive)
         LIST_PUSH(g->arena, &arguments, recursion_depth(g));

@@ -1,6 +1,10 @@
 /* Statements that index, grow and shrink collections. */
 #include "tests/fuzz/generator/generator.h"
 
+#include <string.h>
+
+enum { MAX_REPEATED_BYTES = 30 };
+
 /* The arguments of a collection's method may read it, but not keep a loan of it. */
 static const char *argument(Generator *g, Place collection, const Type *type)
 {
@@ -223,6 +227,11 @@ bool guarded_access(Generator *g)
         return false;
     const char *index = pure_value(g, index_type(g, chance(g, 70) ? 12 : UINT32_MAX)).text;
     const uint32_t reach = chance(g, 30) ? 1 + below(g, 3) : 0;
+    if (strlen(index) > MAX_REPEATED_BYTES) {
+        const char *name = fresh_name(g, "v");
+        line(g, "let %s = %s;", name, index);
+        note_use(g, declare(g, index = name, index_type(g, UINT32_MAX), false), false);
+    }
     const Scope scope = scope_open(g);
     line(g, "if (%s) {", bounds_test(g, index, reach, TEXT(g, "%s.length", sequence.text)));
     add_hint(g, sequence, reach ? TEXT(g, "(%s + %u)", index, reach) : index, first_use);

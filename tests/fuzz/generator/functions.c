@@ -68,12 +68,14 @@ static void write_body(Generator *g, Function *function)
         write_base_case(g);
     if (function->is_indexed)
         element_access(g);
-    if (!function->result || chance(g, 75))
+    if (function->is_kernel)
+        kernel_loop(g);
+    else if (!function->result || chance(g, 75))
         statements(g, 4);
     const Expr again = function->result && !is_scalar(function->result) ? NO_EXPR : self_call(g, NULL);
     if (again.text)
         line(g, function->result ? "Console.writeLine(%s);" : "%s;", again.text);
-    observe_from(g, function->result ? function->parameters.count : 0);
+    observe_from(g, function->result || function->is_kernel ? function->parameters.count : 0);
     write_return(g);
 }
 

@@ -79,7 +79,7 @@ struct Type {
     const char *name;
     const Type *inner;      /* element, contents, payload, referent, result or type argument */
     const Type *argument;   /* of a function or closure; a map's key */
-    uint32_t count;         /* of bits, or of an array's elements */
+    uint32_t count;         /* of bits, or of an array's elements; a buffer's likely length, or 0 */
     Wide least, most;       /* an integer is believed to lie between them */
     LIST(Variant) variants; /* a struct has one */
     Declaration *declaration;
@@ -131,7 +131,7 @@ typedef struct {
     const Type *result;  /* null for none */
     const Type *generic; /* its type parameter, or null */
     uint32_t cost;       /* roughly, the statements that a call runs */
-    bool is_method, dispatches;
+    bool is_method, is_kernel, dispatches;
     bool is_recursive; /* its last parameter counts down */
     bool is_indexed;   /* its second parameter is believed to index its first */
 } Function;
@@ -347,6 +347,7 @@ Expr direct_call(Generator *g, const Type *type);
 Expr indirect_call(Generator *g, const Type *type);
 Expr self_call(Generator *g, const Type *type);
 Expr lending_call(Generator *g);
+Expr define_and_call(Generator *g, Function function, Exprs arguments);
 
 /* statements.c */
 
@@ -368,8 +369,13 @@ bool element_access(Generator *g);
 /* loops.c */
 
 bool any_loop(Generator *g);
-bool kernel_loop(Generator *g);
 void filling_loop(Generator *g, Place collection);
+
+/* kernels.c */
+
+bool kernel_loop(Generator *g);
+bool kernel_on_buffers(Generator *g);
+void scramble(Generator *g, Place array);
 
 /* observers.c */
 

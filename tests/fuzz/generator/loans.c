@@ -27,7 +27,7 @@ Expr lend_elements(Generator *g, Place sequence, const char *range, bool is_muta
 static Expr from_arena(Generator *g, Kind kind, const Type *inner)
 {
     const Place arena = FIND_PLACE(g, .kinds = KIND(ARENA), .is_lent = true);
-    if (!arena.text || !inner->is_copy || !can_make(inner))
+    if (!arena.text || !inner->is_copy || !can_make(inner) || inner->kind == KIND_FUNCTION)
         return NO_EXPR;
     take_loan(g, arena.root, false);
     const Type *type = lent(g, kind, inner, true);

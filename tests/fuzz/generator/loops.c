@@ -1,22 +1,9 @@
 /* Loops. Each counts to a limit that is fixed before it, and nothing in its body can write its counter. */
-#include "tests/fuzz/generator/generator.h"
+#include "tests/fuzz/generator/loops.h"
 
-enum { MAX_REPEATS = 700, USUAL_LENGTH = 12 };
+enum { MAX_REPEATS = 1200, USUAL_LENGTH = 12 };
 
-typedef struct {
-    Scope scope;
-    const char *step; /* the statement that ends each trip, or null */
-} Loop;
-
-/* Counts from 0 up to `limit`, which is believed to be the length of the sequences, if there are any. */
-typedef struct {
-    Expr limit;
-    uint32_t trips; /* roughly */
-    Place sequences[2];
-    uint32_t first_use;
-} Extent;
-
-static Loop enter(Generator *g, uint32_t trips)
+Loop enter_loop(Generator *g, uint32_t trips)
 {
     const Loop loop = {.scope = scope_open(g)};
     g->context.loop_depth++;
@@ -25,7 +12,7 @@ static Loop enter(Generator *g, uint32_t trips)
     return loop;
 }
 
-static void leave(Generator *g, Loop loop)
+void leave_loop(Generator *g, Loop loop)
 {
     if (loop.step)
         line(g, "%s", loop.step);
@@ -35,7 +22,7 @@ static void leave(Generator *g, Loop loop)
 
 static uint32_t usual_length(Place sequence)
 {
-    return sequence.type->kind == KIND_ARRAY ? sequence.type->count : USUAL_LENGTH;
+    return sequence.type->count ? sequence.type->count : USUAL_LENGTH;
 }
 
 static Extent small_extent(Generator *g, uint32_t most)
@@ -53,16 +40,18 @@ static Extent small_extent(Generator *g, uint32_t most)
     return extent;
 }
 
-static Extent any_extent(Generator *g, uint32_t most)
+Extent any_extent(Generator *g, uint32_t most)
 {
     Extent extent = {.first_use = g->body.uses.count};
-    const Place sequence = chance(g, 70) ? FIND_PLACE(g, .kinds = SEQUENCES) : (Place){0};
+    const Place sequence =
+        chance(g, g->context.is_pure ? 92 : 70) ? FIND_PLACE(g, .kinds = SEQUENCES) : (Place){0};
     if (!sequence.text || usual_length(sequence) * g->context.repeats > MAX_REPEATS)
         return small_extent(g, most * g->context.repeats > MAX_REPEATS ? 2 : most);
     extent.trips = usual_length(sequence);
     extent.sequences[0] = sequence;
     const char *limit = TEXT(g, "%s.length", sequence.text);
-    const Place other = chance(g, 35) ? FIND_PLACE(g, .kinds = SEQUENCES) : (Place){0};
+    const Place other =
+        chance(g, g->context.is_pure ? 75 : 35) ? FIND_PLACE(g, .kinds = SEQUENCES) : (Place){0};
     if (other.text) {
         extent.sequences[1] = other;
         limit = slip(g) ? limit : TEXT(g, "%s.min(%s.length)", limit, other.text);
@@ -92,10 +81,31 @@ static Loop for_loop(Generator *g, const Extent *extent)
     const char *name = fresh_name(g, "i");
     const uint32_t start = chance(g, 20);
     line(g, "for (%s in %u..%s) {", name, start, extent->limit.text);
-    const Loop loop = enter(g, extent->trips);
+    const Loop loop = enter_loop(g, extent->trips);
     hint_at(g, extent, declare_counter(g, name, extent));
     if (start)
         hint_at(g, extent, TEXT(g, "(%s - 1)", name));
+    return loop;
+}
+
+/* Each trip takes a few neighbouring elements: by constant offsets, or in a short inner loop. */
+static Loop strided_loop(Generator *g, const Extent *extent)
+{
+    const char *name = fresh_name(g, "i"), *inner = fresh_name(g, "i");
+    const uint32_t stride = 1 + below(g, 4), reach = stride + below(g, 2) + (stride == 1);
+    const char *limit = TEXT(g, "(%s.max(%u) - %u) / %u", extent->limit.text, reach, reach - stride, stride);
+    line(g, "for (%s in 0..%s) {", name, limit);
+    Loop loop = enter_loop(g, extent->trips);
+    const char *base = stride == 1 ? name : TEXT(g, "%u * %s", stride, name);
+    declare_counter(g, name, extent);
+    if (chance(g, 30)) {
+        line(g, "for (%s in 0..%u%s) {", inner, reach + slip(g), extent->limit.type->name);
+        loop.step = "}";
+        hint_at(g, extent, TEXT(g, "(%s + %s)", base, declare_counter(g, inner, extent)));
+        return loop;
+    }
+    for (uint32_t offset = 0; offset < reach; offset++)
+        hint_at(g, extent, TEXT(g, offset ? "(%s + %u)" : "(%s)", base, offset));
     return loop;
 }
 
@@ -114,7 +124,7 @@ static Loop rising_loop(Generator *g, const Extent *extent)
         TEXT(g, "%s%s %s %s", name, reach ? TEXT(g, " + %u", reach) : "", slip(g) ? "<=" : "<", limit);
     line(g, "var %s: %s = 0;", name, extent->limit.type->name);
     line(g, chance(g, 80) ? "while (%s) {" : "loop {\nif (!(%s)) { break; }", test);
-    Loop loop = enter(g, extent->trips);
+    Loop loop = enter_loop(g, extent->trips);
     loop.step = TEXT(g, "%s += %u;", name, stride);
     g->context.may_continue = g->context.may_defer = false;
     hint_at(g, extent, declare_counter(g, name, extent));
@@ -128,7 +138,7 @@ static Loop falling_loop(Generator *g, const Extent *extent)
     const char *name = fresh_name(g, "i");
     line(g, "var %s: %s = %s;", name, extent->limit.type->name, extent->limit.text);
     line(g, "while (%s > 0) {\n%s %s;", name, name, one_of(g, "-=1 -=1 -=1 /=2"));
-    const Loop loop = enter(g, extent->trips);
+    const Loop loop = enter_loop(g, extent->trips);
     hint_at(g, extent, declare_counter(g, name, extent));
     return loop;
 }
@@ -142,7 +152,7 @@ static Loop narrowing_loop(Generator *g, const Extent *extent)
     line(g, "while (%s < %s) {", low, high);
     line(g, "let %s = %s;", middle,
          chance(g, 50) ? TEXT(g, "%s + (%s - %s) / 2", low, high, low) : TEXT(g, "%s - 1", high));
-    const Loop loop = enter(g, extent->trips);
+    const Loop loop = enter_loop(g, extent->trips);
     hint_at(g, extent, declare_counter(g, middle, extent));
     line(g, "if (%s) { %s = %s + 1; } else { %s = %s; }", condition(g).text, low, middle, high, middle);
     return loop;
@@ -153,13 +163,20 @@ static Loop grid_loop(Generator *g, const Extent *extent)
 {
     const char *limit = fix_limit(g, extent), *type = extent->limit.type->name;
     const char *width = fresh_name(g, "n"), *row = fresh_name(g, "i"), *column = fresh_name(g, "i");
-    const char *columns = TEXT(g, "%u%s", 1 + below(g, 5), type), *cell = fresh_name(g, "i");
+    const char *columns = TEXT(g, "%u%s", extent->trips > 100 ? 16 + below(g, 30) : 1 + below(g, 5), type);
+    const uint32_t border = chance(g, 40);
     line(g, "let %s = %s;", width, chance(g, 50) ? columns : hidden(g, columns));
-    line(g, "for (%s in 0..%s / %s) {\nfor (%s in 0..%s + %u) {", row, limit, width, column, width, slip(g));
-    line(g, "let %s = %s * %s + %s;", cell, row, width, column);
-    Loop loop = enter(g, extent->trips);
+    line(g, "for (%s in %u..%s / %s) {", row, border, limit, width);
+    line(g, "for (%s in %u..%s%s) {", column, border, width, slip(g) ? " + 1" : "");
+    Loop loop = enter_loop(g, extent->trips);
     loop.step = "}";
-    hint_at(g, extent, declare_counter(g, cell, extent));
+    declare_counter(g, row, extent);
+    note_use(g, declare(g, width, ranged(g, extent->limit.type, 1, 45), false), false);
+    hint_at(g, extent, TEXT(g, "(%s * %s + %s)", row, width, declare_counter(g, column, extent)));
+    if (border) {
+        hint_at(g, extent, TEXT(g, "(%s * %s + %s - 1)", row, width, column));
+        hint_at(g, extent, TEXT(g, "((%s - 1) * %s + %s)", row, width, column));
+    }
     return loop;
 }
 
@@ -174,20 +191,21 @@ static Loop each_loop(Generator *g, const Extent *extent)
     const bool is_sliced = chance(g, 25);
     line(g, "for (%s in %s) {", name,
          is_sliced ? TEXT(g, "%s[%s]", sequence.text, range_within(g, sequence)) : sequence.text);
-    const Loop loop = enter(g, extent->trips);
+    const Loop loop = enter_loop(g, extent->trips);
     take_loan(g, sequence.root, false);
     declare(g, name, element->is_copy ? element : lent(g, KIND_REFERENCE, element, false), false);
     return loop;
 }
 
-static Loop begin_loop(Generator *g, Extent extent)
+Loop begin_loop(Generator *g, Extent extent)
 {
     static const struct {
         Odds odds;
         Loop (*begin)(Generator *, const Extent *);
     } forms[] = {
         {{10, ALWAYS}, for_loop},    {{5, ALWAYS}, each_loop},      {{4, ALWAYS}, rising_loop},
-        {{2, ALWAYS}, falling_loop}, {{1, ALWAYS}, narrowing_loop}, {{1, ALWAYS}, grid_loop},
+        {{2, ALWAYS}, falling_loop}, {{1, ALWAYS}, narrowing_loop}, {{2, ALWAYS}, grid_loop},
+        {{3, ALWAYS}, strided_loop},
     };
     return DRAW(g, forms).begin(g, &extent);
 }
@@ -196,63 +214,7 @@ bool any_loop(Generator *g)
 {
     const Loop loop = begin_loop(g, any_extent(g, 1 + below(g, 9)));
     block(g, 3);
-    leave(g, loop);
-    return true;
-}
-
-static bool any_push(Generator *g)
-{
-    const Place collection = FIND_PLACE(g, .kinds = KIND(VECTOR) | KIND(STRING), .is_mutable = true);
-    if (collection.text)
-        push_onto(g, collection);
-    return collection.text;
-}
-
-static bool store_element(Generator *g)
-{
-    const Hint *hint = find_hint(g, NULL);
-    if (!hint || !hint->sequence.is_mutable || !(SLICEABLE >> hint->sequence.type->kind & 1) ||
-        !is_scalar(hint->sequence.type->inner))
-        return false;
-    note_use(g, hint->sequence.root, true);
-    const char *index = index_into(g, hint->sequence);
-    line(g, "%s[%s] = %s;", hint->sequence.text, index, value(g, hint->sequence.type->inner).text);
-    return true;
-}
-
-/* A total that starts at 0, or so near its limit that the loop may just pass it. */
-static Variable *declare_total(Generator *g)
-{
-    const Type *type = integer_type(g, one_of(g, "u32 u64 u64 usize i32 i64"));
-    const uint32_t risk = chance(g, 4 * g->slip_percent) ? 1 + below(g, 2) : 0;
-    const Wide start = risk ? type->most / risk - below(g, 3000) : 0;
-    const char *name = fresh_name(g, "v"), *initial = integer_literal(g, type, start).text;
-    line(g, "var %s = %s;", name, chance(g, 50) ? initial : hidden(g, initial));
-    return declare(g, name, type, true);
-}
-
-/* A long loop with a plain body: what is batched, cloned, versioned or given its room at once. */
-bool kernel_loop(Generator *g)
-{
-    static const StatementForm forms[] = {{{3, ALWAYS}, accumulation},
-                                          {{6, ALWAYS}, store_element},
-                                          {{2, ALWAYS}, any_push},
-                                          {{1, ALWAYS}, element_access}};
-    Variable *total = chance(g, 55) ? declare_total(g) : NULL;
-    const Loop loop = begin_loop(g, any_extent(g, chance(g, 50) ? 14 + below(g, 30) : 250 + below(g, 300)));
-    g->context.is_pure = true;
-    g->context.expression_depth += chance(g, 50);
-    g->body.cost += g->context.repeats;
-    if (total) {
-        take_loan(g, total, true);
-        const Expr addend = integer(g, chance(g, 50) ? total->type : any_integer(g));
-        line(g, "%s += %s;", total->name, converted(g, addend, total->type).text);
-    }
-    for (uint32_t count = total ? chance(g, 30) : 1 + chance(g, 30), tries = 0; count && tries < 8; tries++)
-        count -= DRAW(g, forms).write(g);
-    leave(g, loop);
-    if (total)
-        observe(g, whole_place(g, total));
+    leave_loop(g, loop);
     return true;
 }
 
@@ -266,5 +228,5 @@ void filling_loop(Generator *g, Place collection)
     const Loop loop = for_loop(g, &extent);
     g->body.cost += g->context.repeats;
     push_onto(g, collection);
-    leave(g, loop);
+    leave_loop(g, loop);
 }

@@ -37,7 +37,7 @@ static void observe_elements(Generator *g, Place sequence)
 {
     const Type *element = sequence.type->inner;
     const char *name = fresh_name(g, "x");
-    if (element->kind == KIND_INTEGER) {
+    if (is_scalar(element)) {
         line(g, "digest%s(%s[..]);", element->name, sequence.text);
         return;
     }

@@ -21,7 +21,7 @@ static void choose_style(Generator *g)
 }
 
 /* The few fixed items, each only if the program names it. */
-static void add_support(Generator *g, Text *source)
+static void add_support(Text *source)
 {
     static const struct {
         const char *mention, *item;
@@ -31,18 +31,27 @@ static void add_support(Generator *g, Text *source)
         {"typed<", "fn typed<T>(value: T) -> T => value;\n"},
         {"boxed<", "fn boxed<T>(value: T) -> Box<T> => Box.create(value)!;\n"},
     };
-    static const char *const integers[] = {"u8", "u16", "u32", "u64", "usize",
-                                           "i8", "i16", "i32", "i64", "isize"};
     for (size_t i = 0; i < COUNT_OF(support); i++)
         if (strstr(text_string(source), support[i].mention))
             text_add(source, support[i].item);
-    for (size_t i = 0; i < COUNT_OF(integers); i++)
-        if (strstr(text_string(source), TEXT(g, "digest%s(", integers[i])))
+}
+
+static void add_digests(Generator *g, Text *source)
+{
+    static const char *const scalars[] = {"u8",  "u16", "u32",   "u64", "usize", "i8",  "i16",
+                                          "i32", "i64", "isize", "f32", "f64",   "bool"};
+    for (size_t i = 0; i < COUNT_OF(scalars); i++) {
+        const char *name = scalars[i];
+        const char *bits = *name == 'b'   ? "x as u64"
+                           : *name == 'f' ? "if (x == x) x.bits() as u64 else 1"
+                                          : "truncate<u64>(x)";
+        if (strstr(text_string(source), TEXT(g, "digest%s(", name)))
             text_printf(source,
                         "fn digest%s(all: Slice<%s>) {\nvar hash: u64 = 1;\n"
-                        "for (x in all) { hash = hash.wrappingMul(31).wrappingAdd(truncate<u64>(x)); }\n"
+                        "for (x in all) { hash = hash.wrappingMul(31).wrappingAdd(%s); }\n"
                         "Console.writeLine(hash);\n}\n",
-                        integers[i], integers[i]);
+                        name, name, bits);
+    }
 }
 
 static const char *indented(Arena *arena, const char *source)
@@ -71,6 +80,7 @@ const char *generate_program(Arena *arena, uint64_t seed)
     LIST_EACH (declaration, &g.declarations)
         text_printf(&source, "%s}\n", text_string(&(*declaration)->source));
     text_add(&source, text_string(&g.items));
-    add_support(&g, &source);
+    add_support(&source);
+    add_digests(&g, &source);
     return indented(arena, text_string(&source));
 }

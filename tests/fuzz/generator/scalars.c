@@ -1,6 +1,8 @@
 /* Conditions, and floating-point expressions. The bits of a float are never read, as a NaN's may vary. */
 #include "tests/fuzz/generator/generator.h"
 
+#include <string.h>
+
 static Expr compared(Generator *g, const Type *truth, Expr a, const char *symbols, Expr b)
 {
     return a.text && b.text ? EXPR(g, truth, "(%s %s %s)", a.text, one_of(g, symbols), b.text) : NO_EXPR;
@@ -11,7 +13,9 @@ static Expr integer_comparison(Generator *g, const Type *truth)
     Expr a = chance(g, 60) ? read_place(g, FIND_PLACE(g, .kinds = KIND(INTEGER))) : NO_EXPR;
     if (!a.text)
         a = integer(g, any_integer(g));
-    const Expr b = chance(g, 40) ? any_literal(g, a.type) : integer(g, a.type);
+    Expr b = chance(g, 30) ? NO_EXPR : integer(g, a.type);
+    if (!b.text || strcmp(a.text, b.text) == 0)
+        b = any_literal(g, a.type);
     return compared(g, truth, a, "< <= > >= == != !=", b);
 }
 

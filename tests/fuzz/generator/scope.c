@@ -94,9 +94,10 @@ static bool is_usable(const Generator *g, const Hint *hint)
 const Hint *find_hint(Generator *g, const char *sequence)
 {
     const Hint *chosen = NULL;
+    uint32_t count = 0;
     LIST_EACH (hint, &g->body.hints)
         if ((!sequence || strcmp(hint->sequence.text, sequence) == 0) && is_usable(g, hint) &&
-            (!chosen || chance(g, 60)))
+            below(g, ++count) == 0)
             chosen = hint;
     if (!chosen)
         return NULL;

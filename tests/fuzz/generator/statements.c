@@ -10,6 +10,8 @@ static void bind(Generator *g, Expr initial, bool is_mutable)
     Variable *variable = declare(g, name, initial.type, is_mutable);
     if (is_mutable && initial.type->kind == KIND_VECTOR && chance(g, 80))
         filling_loop(g, whole_place(g, variable));
+    if (is_mutable && initial.type->kind == KIND_ARRAY && is_scalar(initial.type->inner) && chance(g, 40))
+        scramble(g, whole_place(g, variable));
 }
 
 static bool declaration(Generator *g)
@@ -255,8 +257,13 @@ void statement(Generator *g)
         {{1, ALWAYS}, late_declaration},
     };
     static const StatementForm nesting[] = {
-        {{6, ALWAYS}, branch},     {{9, ALWAYS}, any_loop},       {{10, WITH_KERNELS}, kernel_loop},
-        {{6, ALWAYS}, borrowing},  {{8, ALWAYS}, guarded_access}, {{8, ALWAYS}, match_statement},
+        {{6, ALWAYS}, branch},
+        {{9, ALWAYS}, any_loop},
+        {{7, WITH_KERNELS}, kernel_loop},
+        {{14, WITH_KERNELS}, kernel_on_buffers},
+        {{6, ALWAYS}, borrowing},
+        {{8, ALWAYS}, guarded_access},
+        {{8, ALWAYS}, match_statement},
         {{5, WITH_ARENAS}, arena},
     };
     g->fuel -= 2;
