@@ -5,36 +5,12 @@
 
 #define TYPES "struct P { x: u64; } struct L { load: u64; rest: Box<L>?; }\n"
 
-/* A circle of all that is joined to the function's first `op` by values that are not numbers. It leaves out
- * the instructions of the kind `hidden`. */
-static const char *circle_around(const Forge *f, const char *name, Op op, Op hidden)
-{
-    const MirFunction *function = forge_function(f, name);
-    bool *is_in = ARENA_ARRAY(f->arena, bool, function->insts.count);
-    is_in[forge_value(f, name, op)] = true;
-    for (uint32_t round = 0; round < function->insts.count; round++)
-        EACH_VALUE (value, function)
-            LIST_EACH (operand, &mir_inst(function, value)->operands) {
-                const Inst *inst = mir_inst(function, *operand);
-                if (!mir_is_integral(inst->type) && (inst->operands.count || inst->op != OP_VARIANT))
-                    is_in[value.n] = is_in[operand->n] = is_in[value.n] || is_in[operand->n];
-            }
-    Text text = {.arena = f->arena};
-    text_printf(&text, "(circle v%u", forge_value(f, name, op));
-    EACH_VALUE (value, function)
-        if (is_in[value.n] && mir_inst(function, value)->op != hidden &&
-            mir_inst(function, value)->op != OP_MARK)
-            text_printf(&text, " (holder v%u)", value.n);
-    text_add(&text, ")");
-    return text_string(&text);
-}
-
 static void expect_circle_refused(const char *source, const char *rule, Op site, Op hidden, const char *code)
 {
     Forge f = forge_open(source);
     const uint32_t record = forge_find(&f, 3, "allocation");
     EXPECT_TEXT(forge_cell(&f, record, COLUMN_DECISION), "heap");
-    forge_claim(&f, record, rule, "%s", circle_around(&f, "f", site, hidden));
+    forge_claim(&f, record, rule, "%s", forge_circle(&f, "f", site, hidden));
     expect_refusal(&f, record, code, __LINE__);
     forge_close(&f);
 }
@@ -74,11 +50,11 @@ Test(escape_gate, refuses_a_returned_box_that_its_caller_keeps)
 {
     Forge f = forge_open(returned);
     const uint32_t box = forge_find(&f, 3, "allocation");
-    const char *own = circle_around(&f, "f", OP_BOX_NEW, OP_MARK);
+    const char *own = forge_circle(&f, "f", OP_BOX_NEW, OP_MARK);
     forge_claim(&f, box, "box-in-frame", "(handed-up %s)", own);
     EXPECT_REFUSAL(&f, box, "WITNESS");
     forge_claim(&f, box, "box-in-frame", "(handed-up %s %s)", own,
-                circle_around(&f, "main", OP_CALL, OP_MARK));
+                forge_circle(&f, "main", OP_CALL, OP_MARK));
     EXPECT_REFUSAL(&f, box, "ESCAPE");
     forge_close(&f);
 }
@@ -155,7 +131,7 @@ Test(escape_gate, refuses_a_region_whose_structure_is_returned)
                                "/// Safety: it is leaked.\nfn main() { Box.intoRaw(f(1)!); }\n");
     const uint32_t chain = forge_function(&f, "chain")->id.n;
     const uint32_t lemma =
-        forge_lemma(&f, "f", "(region %s (serves f%u v%u))", circle_around(&f, "f", OP_CALL, OP_MARK), chain,
+        forge_lemma(&f, "f", "(region %s (serves f%u v%u))", forge_circle(&f, "f", OP_CALL, OP_MARK), chain,
                     forge_value(&f, "chain", OP_BOX_NEW));
     EXPECT_REFUSAL(&f, lemma, "ESCAPE");
     forge_close(&f);

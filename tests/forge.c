@@ -142,3 +142,32 @@ void expect_refusal(const Forge *forge, uint32_t record, const char *code, int t
               "test line %d: wanted %s on line %u, got %s on line %u: %s", test_line, code, record + 1,
               refusal.code, refusal.line, refusal.cause);
 }
+
+const char *forge_circle(const Forge *f, const char *name, Op op, Op hidden)
+{
+    const MirFunction *function = forge_function(f, name);
+    bool *is_in = ARENA_ARRAY(f->arena, bool, function->insts.count);
+    is_in[forge_value(f, name, op)] = true;
+    for (uint32_t round = 0; round < function->insts.count; round++)
+        EACH_VALUE (value, function)
+            LIST_EACH (operand, &mir_inst(function, value)->operands) {
+                const Inst *inst = mir_inst(function, *operand);
+                if (!mir_is_integral(inst->type) && (inst->operands.count || inst->op != OP_VARIANT))
+                    is_in[value.n] = is_in[operand->n] = is_in[value.n] || is_in[operand->n];
+            }
+    Text text = {.arena = f->arena};
+    text_printf(&text, "(circle v%u", forge_value(f, name, op));
+    EACH_VALUE (value, function)
+        if (is_in[value.n] && mir_inst(function, value)->op != hidden &&
+            mir_inst(function, value)->op != OP_MARK)
+            text_printf(&text, " (holder v%u)", value.n);
+    text_add(&text, ")");
+    return text_string(&text);
+}
+
+Forge forge_open_file(const char *path)
+{
+    Arena *arena = arena_create();
+    const Text text = read_text(arena, path);
+    return forge_open_with(arena, text_string(&text), rules_built_in(arena));
+}

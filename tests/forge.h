@@ -14,6 +14,7 @@ typedef struct {
 /* Runs the passes under the built-in rules, or these. The gate must accept what they write. */
 Forge forge_open(const char *source);
 Forge forge_open_with(Arena *arena, const char *source, const Rules *rules);
+Forge forge_open_file(const char *path);
 void forge_close(Forge *forge);
 
 /* The first record of this kind on the source line. */
@@ -37,6 +38,10 @@ const MirFunction *forge_function(const Forge *forge, const char *name);
 
 /* The number of the function's first instruction of this kind. */
 uint32_t forge_value(const Forge *forge, const char *function, Op op);
+
+/* A circle of all that is joined to the function's first `op` by values that are not numbers. It leaves out
+ * the instructions of the kind `hidden`. */
+const char *forge_circle(const Forge *f, const char *name, Op op, Op hidden);
 
 /* A null code if the gate accepts. */
 Refusal forge_verdict(const Forge *forge);

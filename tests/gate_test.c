@@ -319,3 +319,57 @@ Test(gate, survives_damage_to_any_byte)
     cr_expect_eq(accepted, 0);
     arena_destroy(arena);
 }
+
+static void expect_cause(const Forge *f, const char *cause)
+{
+    const Refusal refusal = forge_verdict(f);
+    EXPECT_CONTAINS(refusal.code ? refusal.cause : "accepted", cause);
+}
+
+Test(gate, refuses_what_is_not_whole_evidence)
+{
+    Forge f = forge_open(checks);
+    static const char cut[] = "# nova-evidence\t1\n# compiler";
+    Refusal refusal = {0};
+    cr_expect_null(gate_check(f.arena, f.program, f.rules, cut, strlen(cut), &refusal));
+    EXPECT_CONTAINS(refusal.cause, "cut short");
+
+    uint32_t names = 0;
+    while (f.lines.items[names][0] == '#')
+        names++;
+    f.lines.items[names - 1] = "# records\t1";
+    expect_cause(&f, "the count should read");
+    f.lines.count = names;
+    expect_cause(&f, "column names is missing");
+    f.lines.items[0] = "fn main() {}";
+    expect_cause(&f, "does not start as evidence does");
+    forge_close(&f);
+}
+
+Test(gate, refuses_a_lemma_out_of_place)
+{
+    Forge f = forge_open(calls);
+    const uint32_t lemma = forge_lemma(&f, "pick", "(exit [0 <= 0] (assumed 0) (assumed 0))");
+    for (Column column = 0; strstr(forge_verdict(&f).code, "BYTES") && column < COLUMN_COUNT; column++) {
+        const Strings words = split(f.arena, forge_verdict(&f).cause, '\'');
+        if (starts_with(words.items[0] + strlen("the "), column_names[column]))
+            forge_set_cell(&f, lemma, column, words.items[1]);
+    }
+    expect_cause(&f, "no other record cites");
+
+    forge_insert(&f, f.lines.count, f.lines.items[lemma]);
+    forge_remove(&f, lemma);
+    expect_cause(&f, "belongs here");
+    EXPECT_CONTAINS(forge_verdict(&f).cause, "the lemma on line");
+    forge_set_cell(&f, f.lines.count - 1, COLUMN_FUNCTION, "nobody");
+    expect_cause(&f, "about no function");
+    forge_close(&f);
+}
+
+Test(gate, refuses_a_rule_whose_added_guard_is_raised)
+{
+    Forge f = forge_open(checks);
+    ((Rule *)rules_find(f.rules, "index-in-bounds"))->added_guards = GUARD_BIT(GUARD_EFFECT);
+    expect_cause(&f, "main raises it");
+    forge_close(&f);
+}

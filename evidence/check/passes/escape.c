@@ -95,7 +95,9 @@ static bool check_encircled(Circle *circle, const Record *record, ValueId site)
 {
     const Graph *graph = circle->graph;
     const BlockId loop = graph->blocks[mir_inst(graph->function, site)->block.n].loop;
-    if (!check_fits(circle->checker, record, circle->witness->kind == STEP_CIRCLE) || !check_circle(circle))
+    const bool is_circle =
+        circle->witness->kind == STEP_CIRCLE && circle->witness->value.n < graph->function->insts.count;
+    if (!check_fits(circle->checker, record, is_circle) || !check_circle(circle))
         return false;
     if (!circle_holds(circle, site))
         return checker_refuse_guard(circle->checker, GUARD_ESCAPE, "the site is not in its circle");
@@ -231,8 +233,10 @@ static bool check_in_frame(Checker *checker, const Record *record, const SiteCon
                            EscapeOrder *order)
 {
     const bool is_box = site->inst->op == OP_BOX_NEW;
+    const bool is_vector = site->inst->op == OP_DANGLING;
+    const Decision decision = record->rule->decision;
     const bool fits =
-        is_box ? record->rule->decision == DECISION_STACK_PROMOTE : site->inst->op == OP_DANGLING;
+        decision == DECISION_STACK_PROMOTE ? is_box || is_vector : decision == DECISION_HEAPIFY && is_vector;
     return check_fits(checker, record, fits) &&
            (is_box ? check_box_in_frame(checker, record, site, order)
                    : check_vector_in_frame(checker, record, site, order)) &&

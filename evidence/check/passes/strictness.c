@@ -13,6 +13,8 @@
 #include "evidence/record/places.h"
 #include "mir/twins.h"
 
+#include <assert.h>
+
 enum { MAX_DEPTH = 64 };
 
 typedef struct {
@@ -84,7 +86,8 @@ static bool check_absent_result(const Claim *claim)
                 return checker_refuse(c, REFUSE_WITNESS, "v%u of %s uses it", user->n, graph->function->name);
         }
     }
-    return FITS(claim, claim->record->function.n != c->subject.program->main.n);
+    assert(claim->record->function.n != c->subject.program->main.n && "its result has no site");
+    return true;
 }
 
 static bool check_absent(const Claim *claim)
@@ -240,8 +243,7 @@ static bool check_decision(Checker *checker, const Record *record, const SiteCon
                          site->inst->operands.count ? site->inst->operands.items[0] : (ValueId){0},
                          ARENA_NEW(checker->arena, StrictnessOrder)};
     order->strictness = claim.order;
-    if (site->function->has_unknown_callers)
-        return checker_refuse_guard(checker, GUARD_DYNAMIC, "%s has unknown callers", site->function->name);
+    assert(!site->function->has_unknown_callers && "such a function has no sites of this pass");
     if (order->decision == DECISION_ABSENT)
         return check_witness_kind(checker, record, STEP_UNUSED) && check_absent(&claim);
     if (!FITS(&claim, site->inst->site->kind == SITE_DEMAND))

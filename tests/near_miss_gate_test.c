@@ -1,0 +1,250 @@
+/* A table of forged records, each of which one particular test of the checker must catch. */
+#include "tests/forge.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The record is the first on the line whose kind and witness, with a space between them, start with `was`.
+ * It gets the rule, unless that is null, and the witness. If `was` is null, the witness is a new lemma of the
+ * function that has the line's first record. In a witness:
+ *
+ *   {store}, {store 2}   the function's first, or second, instruction of that kind; with `>`, after the site
+ *   {b store}            its block
+ *   {main: call 2}       another function, and an instruction of it
+ *   {circle call}        all that is joined to the first such instruction
+ *   {value}, {part 1}    of the true witness */
+typedef struct {
+    const char *program; /* a path without `.nova`, or a source */
+    uint32_t line;
+    const char *was, *rule, *witness;
+    const char *code, *cause; /* a part of it */
+} Forgery;
+
+typedef struct {
+    Forge f;
+    const MirFunction *function;
+    ValueId site;
+    const Step *truth;
+} Scene;
+
+static ValueId find_site(const Forge *f, const char *id)
+{
+    Map ordinals = {.arena = f->arena};
+    EACH_FUNCTION (function, f->program)
+        EACH_VALUE (value, mir_function(f->program, function))
+            if (mir_inst(mir_function(f->program, function), value)->site &&
+                strcmp(record_site_id(&ordinals, f->program, &(Record){.function = function, .value = value}),
+                       id) == 0)
+                return value;
+    return (ValueId){0};
+}
+
+static ValueId find_instruction(const Scene *s, const MirFunction *function, char *words)
+{
+    const bool follows_site = *words == '>';
+    const char *op = strsep(&words, " ") + follows_site;
+    unsigned long ordinal = words ? strtoul(words, NULL, 10) : 1;
+    EACH_VALUE (value, function)
+        if ((!follows_site || value.n > s->site.n) &&
+            strcmp(op_infos[mir_inst(function, value)->op].text, op) == 0 && !--ordinal)
+            return value;
+    cr_assert_fail("%s has no such %s", function->name, op);
+    abort();
+}
+
+static void add_word(const Scene *s, Text *out, char *word)
+{
+    const MirFunction *function = s->function;
+    if (strstr(word, ": ")) {
+        function = forge_function(&s->f, strsep(&word, ":"));
+        text_printf(out, "f%u v%u", function->id.n, find_instruction(s, function, word + 1).n);
+    } else if (starts_with(word, "b ")) {
+        text_printf(out, "b%u", mir_inst(function, find_instruction(s, function, word + 2))->block.n);
+    } else if (starts_with(word, "circle ")) {
+        const Op op = mir_inst(function, find_instruction(s, function, strchr(word, ' ') + 1))->op;
+        text_add(out, forge_circle(&s->f, function->name, op, OP_MARK));
+    } else if (starts_with(word, "part ")) {
+        witness_print(out, s->truth->parts.items[word[strlen("part ")] - '1']);
+    } else if (strcmp(word, "parts") == 0) {
+        LIST_EACH (part, &s->truth->parts) {
+            text_add(out, part == s->truth->parts.items ? "" : " ");
+            witness_print(out, *part);
+        }
+    } else {
+        text_printf(out, "v%u",
+                    (strcmp(word, "value") == 0 ? s->truth->value : find_instruction(s, function, word)).n);
+    }
+}
+
+static uint32_t find_record(const Forge *f, const Forgery *forgery)
+{
+    for (uint32_t record = 0; record < f->lines.count; record++) {
+        const char *was = arena_printf(f->arena, "%s %s", forge_cell(f, record, COLUMN_KIND),
+                                       forge_cell(f, record, COLUMN_WITNESS));
+        if (strtoul(forge_cell(f, record, COLUMN_LINE), NULL, 10) == forgery->line &&
+            (!forgery->was || starts_with(was, forgery->was)))
+            return record;
+    }
+    cr_assert_fail("line %u of %s has no %s", forgery->line, forgery->program, forgery->was);
+    abort();
+}
+
+static void expect_refused(const Forgery *forgery)
+{
+    char path[256];
+    snprintf(path, sizeof path, "%s.nova", forgery->program);
+    Scene s = {.f = strchr(forgery->program, '\n') ? forge_open(forgery->program) : forge_open_file(path)};
+    Forge *f = &s.f;
+    uint32_t record = find_record(f, forgery);
+    s.function = forge_function(f, forge_cell(f, record, COLUMN_FUNCTION));
+    s.site = find_site(f, forge_cell(f, record, COLUMN_SITE));
+    s.truth = witness_parse(f->arena, forge_cell(f, record, COLUMN_WITNESS));
+
+    Text witness = {.arena = f->arena};
+    for (char *rest = arena_printf(f->arena, "%s", forgery->witness); rest;) {
+        text_add(&witness, strsep(&rest, "{"));
+        if (rest)
+            add_word(&s, &witness, strsep(&rest, "}"));
+    }
+    if (!forgery->was)
+        record = forge_lemma(f, s.function->name, "%s", text_string(&witness));
+    else if (forgery->rule)
+        forge_claim(f, record, forgery->rule, "%s", text_string(&witness));
+    else
+        forge_set_cell(f, record, COLUMN_WITNESS, text_string(&witness));
+
+    const Refusal refusal = forge_verdict(f);
+    cr_expect(refusal.code && refusal.line == record + 1 && strstr(refusal.code, forgery->code) &&
+                  strstr(refusal.cause, forgery->cause),
+              "%s on line %u: wanted %s on line %u, got %s on line %u: %s", forgery->witness, forgery->line,
+              forgery->code, record + 1, refusal.code, refusal.line, refusal.cause);
+    forge_close(f);
+}
+
+#define FORGERIES(name, ...)                              \
+    Test(near_miss_gate, name)                            \
+    {                                                     \
+        static const Forgery forgeries[] = {__VA_ARGS__}; \
+        for (size_t i = 0; i < COUNT_OF(forgeries); i++)  \
+            expect_refused(&forgeries[i]);                \
+    }
+
+#define UNTRUE "WITNESS", "is not true of this site"
+#define FIXTURE(name) "evidence/fixtures/" name
+#define ARGUMENTS "tests/lies/programs/arguments"
+#define BOXES "tests/lies/programs/boxes"
+#define REGIONS "tests/lies/programs/regions"
+#define RESULTS "tests/lies/programs/results"
+#define VECTORS "tests/lies/programs/vectors"
+#define TEXTS "tests/cases/checks/text-boundaries"
+
+/* Each has a loop on line 2, so that `f` is not inlined, and the site on line 3. */
+#define SMALL(head, body, main) \
+    head " {\nfor (i in 0..2) { Console.write(i); }\n" body " }\nfn main() { " main " }\n"
+#define ROW                                                                                             \
+    "struct Row { id: u64; scale: f64; cells: [u64; 20]; } fn made(n: u64) -> Row { for (i in 0..2) { " \
+    "Console.write(n); } return Row { id: n, scale: 0.5, cells: [n; 20] }; } "
+
+/* clang-format off */
+#define INDEXED SMALL("fn f(cells: Slice<u8>, at: usize)", "if (at != 9) { Console.write(1); } Console.write(cells[at]);", \
+                      "f(\"ab\".bytes(), 1usize.wrappingMul(1));")
+
+FORGERIES(proofs,
+    {INDEXED, 3, "bounds", "index-in-bounds", "(proved (returned {param} 0))", "CITATION", "calls nothing"},
+    {INDEXED, 3, "bounds", "index-in-bounds", "(proved (holds {param} 7))", "CITATION", "not about elements"},
+    {INDEXED, 3, "bounds", "index-in-bounds", "(proved (phi {phi}))", "CITATION", "no phi of a join"},
+    {INDEXED, 3, "bounds", "index-in-bounds", "(proved (split [1 = 0] (sum) (sum)))", "PROOF", "one inequality"},
+    {INDEXED, 3, "bounds", "index-in-bounds", "(proved (split [0 <= 0 => 1 <= 0] (sum) (sum)))", "PROOF", "one inequality"},
+    {INDEXED, 3, "bounds", "index-in-bounds", "(proved (join {b bounds} (sum)))", "PROOF", "predecessors"},
+    {INDEXED, 3, "bounds", "index-in-bounds", "(proved (join b1))", "CITATION", "no join"},
+    {INDEXED, 3, "bounds", "index-in-bounds", "(proved (unused))", "WITNESS", "no step of a proof"},
+    {INDEXED, 3, "bounds", "index-before-loop", "(hoisted {b phi} (sum))", "WITNESS", "not the check's loop"},
+    {INDEXED, 3, "bounds", NULL, "(unproved 0 (remedy {b phi} (sum)))", UNTRUE},
+    {INDEXED, 3, "bounds", NULL, "(unproved 0 (remedy b0 (sum)))", UNTRUE},
+    {INDEXED, 3, "bounds", NULL, "(unproved 0 (remedy b1 (given [{phi} <= 0] (sum))))", "CITATION", "cannot be tested"},
+    {INDEXED, 3, "bounds", NULL, "(unproved 0 (remedy b1 (given [t2 <= 0] (sum))))", "CITATION", "cannot be tested"},
+    {INDEXED, 3, "bounds", NULL, "(unproved 0 (remedy b1 (given [v999 <= 0] (sum))))", "CITATION", "cannot be tested"},
+    {INDEXED, 3, "bounds", NULL, "(unproved 0 (remedy b1 (given [1 = 0] (sum))))", "CITATION", "cannot be tested"},
+    {INDEXED, 3, "bounds", NULL, "(unproved 0 (remedy b1 (given [0 <= 0] (given [0 <= 0] (given [0 <= 0] (given [0 <= 0] (sum)))))))",
+     "CITATION", "cannot be tested"},
+    {TEXTS, 4, "utf8", "on-boundaries", "(ascii)", "WITNESS", "no literal"},
+    {TEXTS, 5, "utf8", NULL, "(boundaries {part 1} (unused))", UNTRUE})
+
+FORGERIES(lemmas,
+    {INDEXED, 3, NULL, NULL, "(element {param} [r <= 0])", "LEMMA", "not every write"},
+    {INDEXED, 3, NULL, NULL, "(exit-with 0 [0 <= 0])", "LEMMA", "no variant"},
+    {INDEXED, 3, NULL, NULL, "(entry [in99 <= 0] (sum))", "PROOF", "cannot be stated"},
+    {INDEXED, 3, NULL, NULL, "(entry [in0 = 0] (sum))", "LEMMA", "no inequality"},
+    {INDEXED, 3, NULL, NULL, "(invariant {b phi} [v999 <= 0] (sum) (sum))", "LEMMA", "no inequality"},
+    {INDEXED, 3, NULL, NULL, "(invariant {b phi} [t0 <= 0] (sum) (sum))", "LEMMA", "no inequality"},
+    {INDEXED, 3, NULL, NULL, "(invariant {b phi} [out0 <= 0, 0 <= 0 => 0 <= 0] (sum) (sum))", "LEMMA", "no inequality"},
+    {RESULTS, 9, NULL, NULL, "(untraced 2)", "LEMMA", "at most one"},
+    {SMALL("fn f(at: usize)", "var a = [1usize, 2]; a[at] = 0; Console.write(a[at]);", "f(1usize.wrappingMul(1));"), 3, NULL, NULL,
+     "(element {load} [r <= {phi}])", "LEMMA", "no bound on elements"})
+
+FORGERIES(alias,
+    {FIXTURE("alias"), 7, "reference (lent-by", NULL, "(lent-by {main: call})", UNTRUE},
+    {FIXTURE("alias"), 7, "reference (lent-by", NULL, "(fetched {param})", UNTRUE},
+    {FIXTURE("alias"), 7, "reference (lent-by", NULL, "(interior)", UNTRUE},
+    {FIXTURE("alias"), 5, "reference (distinct", "never-written", "(distinct)", UNTRUE})
+
+FORGERIES(growth,
+    {VECTORS, 14, "growth", "counted-pushes", "(per-trip)", "WITNESS", "in no loop"},
+    {VECTORS, 40, "growth (follows", NULL, "(follows {reserve 2})", UNTRUE},
+    {VECTORS, 8, "growth", NULL, "(resizable)", UNTRUE})
+
+#define RETURNED(type, value) "fn g(n: u64) -> Box<" type "> {\nfor (i in 0..2) { Console.write(i); }\nreturn Box.create(" value ")!; }\n"
+
+FORGERIES(frames,
+    {BOXES, 10, "allocation", NULL, "(read-only {contents})", UNTRUE},
+    {BOXES, 10, "allocation", NULL, "(read-only {store 2})", UNTRUE},
+    {BOXES, 22, "allocation", NULL, "(circle {value} {parts} (holder {slot}))", "WITNESS", "in order"},
+    {BOXES, 22, "allocation", NULL, "(circle {value})", "ESCAPE", "not in its circle"},
+    {BOXES, 22, "allocation", NULL, "(circle {phi} {parts})", "WITNESS", "other than a phi"},
+    {BOXES, 22, "allocation", NULL, "(circle {param} {parts})", "ESCAPE", "outside its loop"},
+    {BOXES, 77, "allocation", NULL, "(confined (holder {box-new}))", "WITNESS", "in order"},
+    {BOXES, 77, "allocation", NULL, "(handed-up)", "ESCAPE", "unknown callers"},
+    {BOXES, 77, "allocation", "small-buffer", "{circle box-new}", UNTRUE},
+    {BOXES, 58, "allocation", "box-in-frame", "(confined)", "PRECONDITION", "may be recursive"},
+    {BOXES, 54, "allocation", "box-in-frame", "(handed-up {circle box-new} (circle v1))", "PRECONDITION", "frame is full"},
+    {BOXES, 41, "allocation", NULL, "(escapes (holder {phi}))", UNTRUE},
+    {VECTORS, 7, "allocation", NULL, "(bounded 8 {part 1})", UNTRUE},
+    {VECTORS, 7, "allocation", NULL, "(bounded 8 {parts} (sum))", UNTRUE},
+    {VECTORS, 7, "allocation", NULL, "(bounded 8)", UNTRUE},
+    {VECTORS, 7, "allocation", "box-as-values", "(read-only {store})", UNTRUE},
+    {VECTORS, 13, "allocation", "vector-in-frame", "(bounded 8 (circle {value} {parts}) (assumed 0))", "ESCAPE", "may grow it"},
+    {FIXTURE("placement-guards"), 12, "allocation", "box-in-frame", "(confined (lent {call-indirect}))", "DYNAMIC", "by way of"})
+
+#define LINK "struct L { rest: Box<L>?; } fn chain(n: u64) -> Box<L>? { if (n == 0) { return null; } return Some(Box.create(L { rest: chain(n - 1) })!); } "
+
+FORGERIES(regions,
+    {REGIONS, 32, "lemma", NULL, "(region {part 1})", "LEMMA", "a circle and the boxes"},
+    {REGIONS, 32, "lemma", NULL, "(region {part 1} (serves {chain: call}))", "LEMMA", "a circle and the boxes"},
+    {REGIONS, 32, "lemma", NULL, "(region {parts} {part 2})", "LEMMA", "a type twice"},
+    {REGIONS, 39, NULL, NULL, "(region {circle call} (serves {chain: box-new}))", "PRECONDITION", "may be recursive"},
+    {REGIONS, 32, NULL, NULL, "(region (circle {param}) (serves {chain: box-new}))", "LEMMA", "slots and parameters"})
+
+FORGERIES(construction,
+    {RESULTS, 13, "construction (destination", NULL, "(destination {param})", UNTRUE},
+    {RESULTS, 13, "construction (destination", NULL, "(destination {value} (use {store}))", UNTRUE},
+    {RESULTS, 13, "construction (destination", NULL, "(destination {value} (lent {return 2}))", UNTRUE},
+    {RESULTS, 31, "construction", NULL, "(built)", UNTRUE},
+    {RESULTS, 31, "construction", NULL, "(built (use {>store 2}))", UNTRUE},
+    {RESULTS, 35, "construction", "build-at-destination", "(built (use {>store}))", UNTRUE},
+    {RESULTS, 46, "construction", NULL, "(built-after {>const} {parts})", UNTRUE},
+    {RESULTS, 46, "construction", NULL, "(built-after {param} {parts})", UNTRUE},
+    {RESULTS, 69, "construction", "build-at-destination", "(built-after {>box-new} (use {>store}))", UNTRUE},
+    {RESULTS, 59, "construction", NULL, "(by-value f1)", UNTRUE})
+
+FORGERIES(strictness,
+    {ARGUMENTS, 10, "demand", NULL, "(handed-over {value} (argument {main: call 2}))", UNTRUE},
+    {ARGUMENTS, 10, "demand", NULL, "(handed-over {value} (needed {main: call}))", UNTRUE},
+    {ARGUMENTS, 10, "demand", NULL, "(handed-over {value} (argument {main: load}))", UNTRUE},
+    {ARGUMENTS, 10, "demand", NULL, "(handed-over {value} (argument {main: call 8}))", UNTRUE},
+    {ARGUMENTS, 10, "demand", NULL, "(handed-over {call})", UNTRUE},
+    {ARGUMENTS, 16, "demand (handed", NULL, "(handed-over {store 2})", UNTRUE},
+    {ARGUMENTS, 6, "demand", "large-argument", "(handed-over v0)", UNTRUE},
+    {ARGUMENTS, 10, "demand", "small-shared-parameter", "(always-read v0)", UNTRUE},
+    {ARGUMENTS, 10, "demand", "needed-on-both-paths", "(twin {param})", UNTRUE},
+    {ARGUMENTS, 6, "demand", NULL, "(observable)", UNTRUE})
+/* clang-format on */
