@@ -11,7 +11,7 @@ WARNINGS = -Wall -Wextra -Wconversion
 LIBS = -lsqlite3 -ljansson -lpcre2-8 -lmd -lunistring -lm -pthread
 PACKAGES = gcc libc6-dev libpcre2-dev libmd-dev libxxhash-dev libunistring-dev libjansson-dev \
            libsqlite3-dev libz3-dev z3 liblz4-dev libcriterion-dev \
-           clang lld libclang-rt-dev clang-format clang-tidy gdb ccache distcc ninja-build
+           clang lld libclang-rt-dev clang-format clang-tidy gdb groff-base ccache distcc ninja-build
 
 FOLDERS = base frontend mir interp rules passes evidence backend-c cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))
@@ -19,7 +19,7 @@ TEST_SOURCES := $(wildcard tests/*.c)
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)
 TEST_OBJECTS = $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 
-.PHONY: deps demo test lint install clean
+.PHONY: deps demo test lint clean
 .DELETE_ON_ERROR:
 
 $(BUILD)/nova: $(BUILD)/cli/main.o $(BUILD)/libnova.a
@@ -54,10 +54,6 @@ test: $(BUILD)/nova $(BUILD)/nova-tests
 	NOVA='$(abspath $(BUILD)/nova)' NOVA_ONLY='$(ONLY)' $(BUILD)/nova-tests --jobs $(JOBS) \
 	    --filter '$(or $(SUITE),$(if $(ONLY),cases,*))/*'
 
-install: $(BUILD)/nova
-	install -D -m 755 $(BUILD)/nova '$(DESTDIR)$(PREFIX)/bin/nova'
-	install -D -m 644 tools/nova.mk '$(DESTDIR)$(PREFIX)/include/nova.mk'
-
 clean:
 	rm -rf $(BUILD)
 
@@ -79,6 +75,7 @@ $(BUILD)/lint/%.passed: %.c .clang-tidy
 	@clang-tidy --quiet $< -- $(LANGUAGE) -fno-caret-diagnostics
 	@touch $@
 
+include packaging/packaging.mk
 -include perf/bench.mk perf/soak.mk
 -include tests/reports/reports.mk tests/gates/gates.mk tests/fuzz/fuzz.mk tests/targets.mk
 -include tests/lies/lies.mk tests/checker/checker.mk

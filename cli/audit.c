@@ -41,7 +41,10 @@ typedef struct {
 static const char help[] =
     "Usage:\n"
     "  nova audit summary EVIDENCE...   decisions by kind, where checks are left, and what is assumed\n"
-    "  nova audit report EVIDENCE --format html|json|sarif|markdown -o OUT\n"
+    "  nova audit report EVIDENCE [SOURCE...]  each decision in its source, with the gate replayed\n"
+    "      --format html|json|sarif|markdown\n"
+    "      --output OUT                 or -o OUT; its suffix may choose the format\n"
+    "      --rules DIR                  the stricter tables that the build used\n"
     "  nova audit diff OLD NEW          what was lost, gained, added and deleted\n"
     "      --format text|markdown|json\n"
     "  nova audit gate EVIDENCE         fail on a breach; it needs a policy, a baseline or both\n"
@@ -212,6 +215,19 @@ static const struct option options[] = {
 };
 /* clang-format on */
 
+static const AuditCommand *find_command(const char *name)
+{
+    for (const AuditCommand *command = commands; command < commands + COUNT_OF(commands); command++)
+        if (strcmp(name, command->name) == 0)
+            return command;
+    return NULL;
+}
+
+static const char *format_choices(Arena *arena, const AuditCommand *command)
+{
+    return arena_printf(arena, "%s|%s|%s", command->formats[0], command->formats[1], command->formats[2]);
+}
+
 static Status read_arguments(const AuditCommand *command, int argc, char **argv, Request *request)
 {
     opterr = optind = 0;
@@ -249,8 +265,8 @@ static Status run(const AuditCommand *command, Request *request)
     while (format && formats[request->format] && strcmp(formats[request->format], format) != 0)
         request->format++;
     if (format && !formats[request->format])
-        return complain(STATUS_USAGE, "'--format' takes %s|%s|%s, not '%s'", formats[0], formats[1],
-                        formats[2], format);
+        return complain(STATUS_USAGE, "'--format' takes %s, not '%s'",
+                        format_choices(request->arena, command), format);
     return command->run(request);
 }
 
@@ -264,14 +280,40 @@ int audit_main(int argc, char **argv)
     }
     if (strcmp(argv[1], "report") == 0)
         return audit_report_main(argc - 1, argv + 1);
+    const AuditCommand *command = find_command(argv[1]);
+    if (!command)
+        return (int)complain(STATUS_USAGE, "unknown command 'audit %s'; see 'nova audit --help'", argv[1]);
+    Request request = {.arena = arena_create(), .scratch = arena_create()};
+    Status status = read_arguments(command, argc - 1, argv + 1, &request);
+    status = status ? status : run(command, &request);
+    arena_destroy(request.scratch);
+    arena_destroy(request.arena);
+    return (int)status;
+}
+
+Words audit_commands(Arena *arena)
+{
+    Words names = {0};
     for (const AuditCommand *command = commands; command < commands + COUNT_OF(commands); command++)
-        if (strcmp(argv[1], command->name) == 0) {
-            Request request = {.arena = arena_create(), .scratch = arena_create()};
-            Status status = read_arguments(command, argc - 1, argv + 1, &request);
-            status = status ? status : run(command, &request);
-            arena_destroy(request.scratch);
-            arena_destroy(request.arena);
-            return (int)status;
+        LIST_PUSH(arena, &names, command->name);
+    LIST_PUSH(arena, &names, "report");
+    return names;
+}
+
+OptionNames audit_options(Arena *arena, const char *name)
+{
+    static const OptionName of_report[] = {
+        {"format", "html|json|sarif|markdown"}, {"output", "OUT"}, {"rules", "DIR"}};
+    OptionNames names = {0};
+    for (size_t i = 0; strcmp(name, "report") == 0 && i < COUNT_OF(of_report); i++)
+        LIST_PUSH(arena, &names, of_report[i]);
+    const AuditCommand *command = find_command(name);
+    for (Flag flag = 0; command && flag < FLAG_COUNT; flag++)
+        if (command->flags & 1U << flag) {
+            const char *argument = flag == FLAG_FORMAT ? format_choices(arena, command) : "VALUE";
+            LIST_PUSH(arena, &names,
+                      (OptionName){options[flag].name, options[flag].has_arg ? argument : NULL});
         }
-    return (int)complain(STATUS_USAGE, "unknown command 'audit %s'; see 'nova audit --help'", argv[1]);
+    LIST_PUSH(arena, &names, (OptionName){.name = "help"});
+    return names;
 }

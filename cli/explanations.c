@@ -7,15 +7,16 @@
 
 EMBED(diagnostics_manual, "docs/diagnostics.md");
 
+#define SECTION_OPENING "\n### "
+
 enum { CODE_DIGITS = 4 };
 
 /* What follows `### ` in the heading of the code's section, or null. */
 static const char *find_section(Arena *arena, const char *prefix, const char *code)
 {
-    static const char opening[] = "\n### ";
     const char *heading =
-        strcasestr(diagnostics_manual, arena_printf(arena, "%s%s%s:", opening, prefix, code));
-    return heading ? heading + strlen(opening) : NULL;
+        strcasestr(diagnostics_manual, arena_printf(arena, "%s%s%s:", SECTION_OPENING, prefix, code));
+    return heading ? heading + strlen(SECTION_OPENING) : NULL;
 }
 
 Status explanation_print(Arena *arena, const char *code)
@@ -33,4 +34,14 @@ Status explanation_print(Arena *arena, const char *code)
     }
     return complain(STATUS_USAGE, "there is no code '%s'; a code is like N0205 or NATIVE_ANALYSIS_STALE",
                     code);
+}
+
+Words explanation_codes(Arena *arena)
+{
+    Words codes = {0};
+    for (const char *at = diagnostics_manual; (at = strstr(at, SECTION_OPENING "N"));) {
+        at += strlen(SECTION_OPENING);
+        LIST_PUSH(arena, &codes, arena_string(arena, at, strcspn(at, ":\n")));
+    }
+    return codes;
 }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/arena.h"
-#include "cli/status.h"
+#include "cli/options.h"
 
 /* The code may be in either case. `205` stands for N0205, and `STALE` for NATIVE_ANALYSIS_STALE. */
 Status explanation_print(Arena *arena, const char *code);
+
+Words explanation_codes(Arena *arena);

@@ -1,6 +1,7 @@
 /* Starts the compiler on a thread whose stack holds the deepest tree that the parser lets through. */
 #include "cli/audit.h"
 #include "cli/commands.h"
+#include "cli/completion.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -20,9 +21,13 @@ typedef struct {
 
 static int execute(int argc, char **argv)
 {
-    /* Its commands have options of their own. */
+    /* These two read their own options. */
     if (argc > 1 && strcmp(argv[1], "audit") == 0)
         return audit_main(argc - 1, argv + 1);
+    if (argc > 1 && strcmp(argv[1], "complete") == 0) {
+        completion_print(argc - 2, argv + 2);
+        return STATUS_DONE;
+    }
     Arena *arena = arena_create();
     Options options;
     Status usage = options_parse(arena, argc, argv, &options);

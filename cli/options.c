@@ -143,6 +143,24 @@ static int find_word(const char *const *words, const char *word)
     return -1;
 }
 
+Words options_commands(Arena *arena)
+{
+    Words names = {0};
+    for (const char *const *name = command_names; *name; name++)
+        LIST_PUSH(arena, &names, *name);
+    return names;
+}
+
+OptionNames options_of(Arena *arena, const char *command)
+{
+    const int index = command ? find_word(command_names, command) : -1;
+    OptionNames names = {0};
+    for (const OptionInfo *info = option_infos; info < option_infos + COUNT_OF(option_infos); info++)
+        if (index < 0 || info->commands & 1 << index)
+            LIST_PUSH(arena, &names, (OptionName){info->name, info->argument});
+    return names;
+}
+
 static bool read_count(const char *text, uint32_t *count)
 {
     const unsigned long value = strtoul(text, NULL, 10);

@@ -54,3 +54,16 @@ typedef struct {
 
 Status options_parse(Arena *arena, int argc, char **argv, Options *options);
 void options_print_help(void);
+
+typedef struct {
+    const char *name;
+    const char *argument; /* null if it takes none; in brackets if it may be left out; choices have `|`
+                             between them */
+} OptionName;
+
+typedef LIST(OptionName) OptionNames;
+
+Words options_commands(Arena *arena);
+
+/* Those that the command takes. If it is null, those that any does. */
+OptionNames options_of(Arena *arena, const char *command);

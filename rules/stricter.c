@@ -12,6 +12,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define LATER_ROWS_MARK "\n# Later rows"
+
 enum { WHOLE_ROW = 16, COLUMN_PRECONDITIONS = 3, COLUMN_GUARDS = 4 };
 
 /* How a table may differ from the built-in one. */
@@ -82,6 +84,23 @@ static bool keeps_headings(TableReader *reader, const Row *row, const Row *origi
     const uint32_t column = first_difference(row, original, WHOLE_ROW);
     return column == WHOLE_ROW || table_refuse(reader, row, column, "the headings must be exactly '%s'",
                                                first_cells(reader->arena, original, original->cells.count));
+}
+
+/* A copy that an earlier version exported lacks the rows that have come since. If the table may lose no row,
+ * it is given them. A rule or a fact that it lacks stays off. */
+static const char *with_later_rows(Arena *arena, const RuleFile *file, const RuleFile *built_in)
+{
+    const Freedom *freedom = freedom_of(file);
+    const char *later = strstr(built_in->text, LATER_ROWS_MARK);
+    const Rows rows = table_split(arena, file);
+    if (!later || freedom->may_remove || !rows.count)
+        return file->text;
+    const Rows later_rows = table_split(arena, &(RuleFile){file->name, later});
+    Text lacking = {.arena = arena};
+    LIST_EACH (row, &later_rows)
+        if (!find_row(&rows, row, freedom))
+            table_write_row(&lacking, row);
+    return lacking.size ? arena_printf(arena, "%s\n%s", file->text, text_string(&lacking)) : file->text;
 }
 
 static bool keeps_rows(TableReader *reader, const RuleFile *file, const RuleFile *built_in)
@@ -156,9 +175,12 @@ const Rules *rules_load_stricter(Arena *arena, RuleFiles files, const char **err
 {
     const Rules *built_in = rules_built_in(arena);
     TableReader reader = {.arena = arena};
+    files.items = ARENA_COPY(arena, RuleFile, files.items, files.count);
     bool holds = true;
-    for (uint32_t i = 0; holds && i < files.count; i++)
+    for (uint32_t i = 0; holds && i < files.count; i++) {
+        files.items[i].text = with_later_rows(arena, &files.items[i], &built_in->files.items[i]);
         holds = keeps_rows(&reader, &files.items[i], &built_in->files.items[i]);
+    }
 
     const Rules *rules = holds ? rules_load(arena, files, &reader.error) : NULL;
     LIST_EACH (file, &files)

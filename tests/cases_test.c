@@ -185,6 +185,11 @@ static const char *build(Sandbox *box, Case *test, const char *name, Configurati
 
 static void run_emulated(Sandbox *box, Case *test, const char *name)
 {
+    /* qemu runs `vfork` as `fork`, so `posix_spawn` cannot tell that a program is missing. */
+    if (path_ends_with(test->path, "/processes.nova")) {
+        sandbox_close(box);
+        cr_skip_test("the emulator hides why a program did not start");
+    }
     Outcome outcome = RUN_IN(box, ".", "qemu-aarch64", build(box, test, name, AARCH64));
     const char *remark = strstr(outcome.err, "qemu: uncaught target signal");
     if (remark)
