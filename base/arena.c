@@ -1,88 +1,183 @@
+/* An arena fills one chunk at a time. Its first chunks are small and come from `malloc`. Later ones are
+ * mapped in huge pages, since faulting in a large program's memory 4 KiB at a time takes longer than
+ * compiling it. */
 #include "base/arena.h"
 
-#include <assert.h>
+#include "base/format.h"
+
 #include <stdalign.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 
-enum { CHUNK_BYTES = 64 * 1024, ALIGNMENT = alignof(max_align_t) };
+/* Under AddressSanitizer each object has a block of its own, so that an overrun or a late use is seen. */
+#ifdef __has_feature
+#define IS_SANITIZED __has_feature(address_sanitizer)
+#elif defined __SANITIZE_ADDRESS__
+#define IS_SANITIZED true
+#else
+#define IS_SANITIZED false
+#endif
+
+enum { SMALL_CHUNK_BYTES = 64 * 1024, HUGE_PAGE_BYTES = 2 * 1024 * 1024, ALIGNMENT = alignof(max_align_t) };
 
 typedef struct Chunk {
     struct Chunk *older;
-    size_t size;
+    size_t size; /* with this head */
     alignas(max_align_t) char bytes[];
 } Chunk;
 
 struct Arena {
-    Chunk *newest; /* the one that is being filled */
-    size_t used;
+    char *next, *end; /* what is left of the newest chunk */
+    Chunk *newest;
+    Chunk *blocks; /* each holds one large object */
+    size_t filled; /* bytes in chunks */
+    Arena *newest_child, *older_sibling;
 };
 
-static _Noreturn void out_of_memory(void)
+_Noreturn void out_of_memory(void)
 {
-    fputs("nova: out of memory\n", stderr);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        fprintf(stderr, "nova: out of memory: this process may use %ju MiB (ulimit -v)\n",
+                (uintmax_t)limit.rlim_cur >> 20);
+    else
+        fputs("nova: out of memory\n", stderr);
     exit(EXIT_FAILURE);
+}
+
+static size_t round_up(size_t size, size_t power_of_two)
+{
+    return (size + power_of_two - 1) & -power_of_two;
+}
+
+static bool is_mapped(size_t size)
+{
+    return size >= HUGE_PAGE_BYTES && !IS_SANITIZED;
+}
+
+/* Zeroed, and aligned so that the kernel can give it huge pages. */
+static void *map_pages(size_t size)
+{
+    char *start =
+        mmap(NULL, size + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    const size_t skipped = -(uintptr_t)start % HUGE_PAGE_BYTES;
+    if (skipped)
+        munmap(start, skipped);
+    munmap(start + skipped + size, HUGE_PAGE_BYTES - skipped);
+    madvise(start + skipped, size, MADV_HUGEPAGE);
+    return start + skipped;
 }
 
 static Chunk *chunk_create(size_t size, Chunk *older)
 {
-    Chunk *chunk = malloc(sizeof(Chunk) + size);
+    size = is_mapped(size) ? round_up(size, SMALL_CHUNK_BYTES) : size;
+    Chunk *chunk = is_mapped(size) ? map_pages(size) : malloc(size);
     if (!chunk)
         out_of_memory();
     *chunk = (Chunk){.older = older, .size = size};
     return chunk;
 }
 
+/* Frees the first chunk of the list. */
+static void chunk_remove(Chunk **list)
+{
+    Chunk *chunk = *list;
+    *list = chunk->older;
+    if (is_mapped(chunk->size))
+        munmap(chunk, chunk->size);
+    else
+        free(chunk);
+}
+
+static void start_filling(Arena *arena)
+{
+    arena->next = arena->newest->bytes;
+    arena->end = (char *)arena->newest + arena->newest->size;
+}
+
+static void add_chunk(Arena *arena)
+{
+    arena->newest =
+        chunk_create(arena->filled < HUGE_PAGE_BYTES ? SMALL_CHUNK_BYTES : HUGE_PAGE_BYTES, arena->newest);
+    arena->filled += arena->newest->size;
+    start_filling(arena);
+}
+
 Arena *arena_create(void)
 {
-    Arena *arena = malloc(sizeof(Arena));
+    Arena *arena = calloc(1, sizeof(Arena));
     if (!arena)
         out_of_memory();
-    *arena = (Arena){.newest = chunk_create(CHUNK_BYTES, NULL)};
+    add_chunk(arena);
     return arena;
+}
+
+Arena *arena_create_within(Arena *parent)
+{
+    Arena *child = arena_create();
+    child->older_sibling = parent->newest_child;
+    return parent->newest_child = child;
 }
 
 void arena_clear(Arena *arena)
 {
-    while (arena->newest->older) {
-        Chunk *chunk = arena->newest->older;
-        arena->newest->older = chunk->older;
-        free(chunk);
+    while (arena->newest_child) {
+        Arena *child = arena->newest_child;
+        arena->newest_child = child->older_sibling;
+        arena_destroy(child);
     }
-    arena->used = 0;
+    while (arena->blocks)
+        chunk_remove(&arena->blocks);
+    while (arena->newest->older)
+        chunk_remove(&arena->newest->older);
+    arena->filled = arena->newest->size;
+    start_filling(arena);
 }
 
 void arena_destroy(Arena *arena)
 {
     arena_clear(arena);
-    free(arena->newest);
+    chunk_remove(&arena->newest);
     free(arena);
 }
 
-static void *take(Arena *arena, size_t count, size_t size)
+/* A large object gets a block of its own, so that the rest of the current chunk is not wasted. */
+static __attribute__((noinline)) void *take_elsewhere(Arena *arena, size_t bytes)
+{
+    if (bytes > arena->newest->size / 4 || IS_SANITIZED) {
+        arena->blocks = chunk_create(sizeof(Chunk) + bytes, arena->blocks);
+        return arena->blocks->bytes;
+    }
+    add_chunk(arena);
+    arena->next += bytes;
+    return arena->newest->bytes;
+}
+
+/* A type's alignment divides its size. */
+static inline void *take(Arena *arena, size_t count, size_t size)
 {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > (size_t)1 << 48)
         out_of_memory();
-    bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-
-    /* A large block gets a chunk of its own, so that the rest of the current one is not wasted. */
-    if (bytes > CHUNK_BYTES / 4) {
-        arena->newest->older = chunk_create(bytes, arena->newest->older);
-        return arena->newest->older->bytes;
-    }
-    if (bytes > arena->newest->size - arena->used) {
-        arena->newest = chunk_create(CHUNK_BYTES, arena->newest);
-        arena->used = 0;
-    }
-    arena->used += bytes;
-    return arena->newest->bytes + arena->used - bytes;
+    const size_t alignment = (size | ALIGNMENT) & -(size | ALIGNMENT);
+    char *start = arena->next + (-(uintptr_t)arena->next & (alignment - 1));
+    if (bytes > (size_t)(arena->end - start) || IS_SANITIZED)
+        return take_elsewhere(arena, bytes);
+    arena->next = start + bytes;
+    return start;
 }
 
 void *arena_allocate(Arena *arena, size_t count, size_t size)
 {
-    return memset(take(arena, count, size), 0, count * size);
+    void *objects = take(arena, count, size);
+    return is_mapped(count * size) ? objects : memset(objects, 0, count * size);
 }
 
 void *arena_copy(Arena *arena, const void *objects, size_t count, size_t size)
@@ -91,21 +186,53 @@ void *arena_copy(Arena *arena, const void *objects, size_t count, size_t size)
     return count ? memcpy(copy, objects, count * size) : copy;
 }
 
+/* The link to the mapped block that holds the objects; null if they lie elsewhere. */
+static Chunk **find_mapped(Arena *arena, const void *objects, size_t bytes)
+{
+    for (Chunk **block = &arena->blocks; is_mapped(bytes) && *block; block = &(*block)->older)
+        if ((*block)->bytes == objects)
+            return block;
+    return NULL;
+}
+
+void arena_release(Arena *arena, const void *objects, size_t bytes)
+{
+    Chunk **block = find_mapped(arena, objects, bytes);
+    if (block)
+        chunk_remove(block);
+}
+
+void *arena_grow(Arena *arena, void *objects, size_t bytes, size_t grown)
+{
+    Chunk **block = find_mapped(arena, objects, bytes);
+    if (!block) {
+        void *moved = take(arena, grown / ALIGNMENT + 1, ALIGNMENT);
+        return bytes ? memcpy(moved, objects, bytes) : moved;
+    }
+    const size_t size = round_up(sizeof(Chunk) + grown, HUGE_PAGE_BYTES);
+    Chunk *moved = mremap(*block, (*block)->size, size, MREMAP_MAYMOVE);
+    if (moved == MAP_FAILED)
+        out_of_memory();
+    moved->size = size;
+    *block = moved;
+    return moved->bytes;
+}
+
 char *arena_string(Arena *arena, const char *bytes, size_t size)
 {
-    char *copy = arena_allocate(arena, size + 1, 1);
+    char *copy = take(arena, size + 1, 1);
+    copy[size] = '\0';
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
 char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
 {
-    va_list again;
-    va_copy(again, arguments);
-    int size = vsnprintf(NULL, 0, format, again);
-    va_end(again);
-    assert(size >= 0);
-    char *text = take(arena, (size_t)size + 1, 1);
-    vsnprintf(text, (size_t)size + 1, format, arguments);
+    /* Written where it will lie, it nearly always fits. */
+    const size_t room = IS_SANITIZED ? 0 : (size_t)(arena->end - arena->next);
+    const size_t size = format_into(arena->next, room, format, arguments);
+    char *text = take(arena, size + 1, 1);
+    if (size >= room)
+        format_into(text, size + 1, format, arguments);
     return text;
 }
 

@@ -1,6 +1,5 @@
 #include "base/list.h"
 
-#include <assert.h>
 #include <string.h>
 
 void *list_reserve(Arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t item_size)
@@ -10,7 +9,8 @@ void *list_reserve(Arena *arena, void *items, uint32_t *capacity, size_t wanted,
     size_t grown = *capacity ? 2 * (size_t)*capacity : 4;
     if (grown < wanted || grown > UINT32_MAX)
         grown = wanted;
-    assert(grown <= UINT32_MAX);
+    if (grown > UINT32_MAX)
+        out_of_memory();
 
     void *moved = arena_allocate(arena, grown, item_size);
     if (*capacity)

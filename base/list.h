@@ -25,6 +25,12 @@ void *list_reserve(Arena *arena, void *items, uint32_t *capacity, size_t wanted,
         list_->items[list_->count++] = pushed_;                                                 \
     } while (0)
 
+/* Gives the list a copy of its items, with no room to spare. */
+#define LIST_CLONE(arena, list)                                                                             \
+    ((list)->items =                                                                                        \
+         arena_copy(arena, (const void *)(list)->items, (list)->count, sizeof(__typeof__(*(list)->items))), \
+     (list)->capacity = (list)->count)
+
 #define LIST_LAST(list) ((list)->items[(list)->count - 1])
 #define LIST_POP(list) ((list)->items[--(list)->count])
 

@@ -11,6 +11,14 @@ static bool continues_character(char byte)
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
+static bool is_ascii(const char *bytes, uint32_t size)
+{
+    unsigned char all = 0;
+    for (uint32_t i = 0; i < size; i++)
+        all |= (unsigned char)bytes[i];
+    return all < 0x80;
+}
+
 static uint32_t utf16_units(const char *bytes, uint32_t size)
 {
     uint32_t units = 0;
@@ -31,6 +39,8 @@ SourceFile *source_create(Arena *arena, const char *path, const char *text, uint
         if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
             LIST_PUSH(arena, &file->line_starts, i + 1);
 
+    if (is_ascii(text, size))
+        return file;
     file->units_before = ARENA_ARRAY(arena, uint32_t, size / BLOCK_BYTES + 1);
     for (size_t block = 0; block < size / BLOCK_BYTES; block++)
         file->units_before[block + 1] =
@@ -40,17 +50,17 @@ SourceFile *source_create(Arena *arena, const char *path, const char *text, uint
 
 static uint32_t line_index(Span span)
 {
+    const uint32_t *starts = span.file->line_starts.items;
     uint32_t low = 0;
-    uint32_t high = span.file->line_starts.count;
-    while (high - low > 1) {
-        uint32_t middle = (low + high) / 2;
-        *(span.file->line_starts.items[middle] <= span.start ? &low : &high) = middle;
-    }
+    for (uint32_t count = span.file->line_starts.count; count > 1; count -= count / 2)
+        low += starts[low + count / 2] <= span.start ? count / 2 : 0;
     return low;
 }
 
 static uint32_t units_before(const SourceFile *file, uint32_t offset)
 {
+    if (!file->units_before)
+        return offset;
     uint32_t rest = offset % BLOCK_BYTES;
     return file->units_before[offset / BLOCK_BYTES] + utf16_units(file->text + offset - rest, rest);
 }

@@ -15,7 +15,9 @@ typedef struct {
     uint32_t start;  /* of the program text: after the byte order mark, if there is one */
     bool is_library; /* embedded in the compiler, and left out of the explain reports */
     LIST(uint32_t) line_starts;
-    uint32_t *units_before; /* UTF-16 units before each block of bytes, so that long lines cost no more */
+
+    /* UTF-16 units before each block of bytes, so that long lines cost no more. Null if all is ASCII. */
+    uint32_t *units_before;
 } SourceFile;
 
 typedef LIST(SourceFile *) Sources;

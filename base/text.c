@@ -1,44 +1,35 @@
 #include "base/text.h"
 
-#include <assert.h>
-#include <stdio.h>
-#include <string.h>
+#include "base/format.h"
 
-static void make_room(Text *text, size_t extra)
-{
-    text->bytes = list_reserve(text->arena, text->bytes, &text->capacity, text->size + extra + 1, 1);
-}
+enum { USUAL_BYTES = 64 };
 
-void text_append(Text *text, const char *bytes, size_t size)
+void text_grow(Text *text, size_t extra)
 {
-    make_room(text, size);
-    if (size)
-        memcpy(text->bytes + text->size, bytes, size);
-    text->size += (uint32_t)size;
+    const size_t wanted = text->size + extra + 1;
+    size_t grown = 2 * (size_t)text->capacity + USUAL_BYTES;
+    if (grown < wanted || grown > UINT32_MAX)
+        grown = wanted;
+    if (grown > UINT32_MAX)
+        out_of_memory();
+    text->bytes = arena_grow(text->arena, text->bytes, text->capacity, grown);
     text->bytes[text->size] = '\0';
-}
-
-void text_add(Text *text, const char *string)
-{
-    text_append(text, string, strlen(string));
+    text->capacity = (uint32_t)grown;
 }
 
 void text_printf(Text *text, const char *format, ...)
 {
-    /* The first try nearly always fits. */
-    for (size_t room = 64;;) {
-        make_room(text, room);
-        va_list arguments;
-        va_start(arguments, format);
-        int size = vsnprintf(text->bytes + text->size, text->capacity - text->size, format, arguments);
-        va_end(arguments);
-        assert(size >= 0);
-        if ((size_t)size < text->capacity - text->size) {
-            text->size += (uint32_t)size;
-            return;
-        }
-        room = (size_t)size;
+    va_list arguments;
+    va_start(arguments, format);
+    text_reserve(text, USUAL_BYTES / 2);
+    const size_t room = text->capacity - text->size;
+    const size_t size = format_into(text->bytes + text->size, room, format, arguments);
+    if (size >= room) {
+        text_reserve(text, size);
+        format_into(text->bytes + text->size, size + 1, format, arguments);
     }
+    text->size += (uint32_t)size;
+    va_end(arguments);
 }
 
 const char *text_string(const Text *text)

@@ -1,16 +1,23 @@
 #include "base/wide.h"
 
+#include <stdint.h>
 #include <string.h>
+
+__extension__ typedef unsigned __int128 UnsignedWide;
 
 WideText wide_text(Wide value)
 {
     WideText text = {{0}};
     char *const end = text.digits + sizeof text.digits - 1;
     char *first = end;
-    Wide rest = value;
+
+    /* Dividing in 128 bits is slow, and most numbers are small. */
+    UnsignedWide wide = value < 0 ? -(UnsignedWide)value : (UnsignedWide)value;
+    for (; wide > UINT64_MAX; wide /= 10)
+        *--first = (char)('0' + wide % 10);
+    uint64_t rest = (uint64_t)wide;
     do {
-        int digit = (int)(rest % 10);
-        *--first = (char)('0' + (digit < 0 ? -digit : digit));
+        *--first = (char)('0' + rest % 10);
         rest /= 10;
     } while (rest);
     if (value < 0)
@@ -39,7 +46,7 @@ Wide wide_gcd(Wide a, Wide b)
     if (a == 1 || b == 1)
         return 1;
     while (a != 0) {
-        const Wide rest = b % a;
+        const Wide rest = (a | b) <= UINT64_MAX ? (uint64_t)b % (uint64_t)a : b % a;
         b = a;
         a = rest;
     }

@@ -99,7 +99,7 @@ static Status deliver(Arena *arena, const char *path, const Text *text, Words in
 
 static Status write_report(Arena *arena, Arena *scratch, const Arguments *arguments)
 {
-    Text bytes = {.arena = arena};
+    Text bytes = {.arena = arena_create_within(arena)};
     ReplayRequest request = {.bytes = &bytes, .places = arguments->places};
     Status status = input_read(arguments->evidence, EVIDENCE_MAX_BYTES, &bytes);
     if (status || (status = rules_choose(arena, arguments->rules, &request.rules)))
@@ -118,6 +118,7 @@ static Status write_report(Arena *arena, Arena *scratch, const Arguments *argume
     LIST_PUSH(arena, &inputs, arguments->evidence);
     if (replay_evidence(arena, &request, &replay, &inputs))
         return STATUS_USAGE;
+    arena_clear(bytes.arena);
 
     const AuditReport report =
         report_create(arena, request.evidence, replay, path_file_name(arguments->evidence));

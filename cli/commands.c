@@ -69,6 +69,7 @@ static Status lower(Compilation *c)
     c->program = c->options->backend.debug == DEBUG_FULL
                      ? lower_program_for_debugging(c->arena, &c->sources, checked)
                      : lower_program(c->arena, &c->sources, checked);
+    frontend_free_bodies(checked);
     return STATUS_DONE;
 }
 

@@ -109,6 +109,7 @@ static void pass_gate(Arena *arena, const ReplayRequest *request, const Sources 
         const MirProgram *program = builds[i].is_for_debugging
                                         ? lower_program_for_debugging(arena, sources, checked)
                                         : lower_program(arena, sources, checked);
+        frontend_free_bodies(checked);
         replay->plan = gate_check_observed(arena, program, request->rules, text_string(request->bytes),
                                            request->bytes->size, request->observer, &refusal);
         if (replay->plan) {

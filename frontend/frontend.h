@@ -14,7 +14,13 @@ typedef struct {
 CheckedProgram *frontend_check_with(Arena *arena, const Sources *sources, CheckOptions options,
                                     Diagnostics *diagnostics);
 
-/* The same, for a hosted program that may use floats. */
+/* Frees the typed trees and the graphs, which nothing needs once the program is lowered. */
+static inline void frontend_free_bodies(const CheckedProgram *checked)
+{
+    arena_clear(checked->program->body_arena);
+}
+
+/* Checks a hosted program that may use floats. */
 static inline CheckedProgram *frontend_check(Arena *arena, const Sources *sources, Diagnostics *diagnostics)
 {
     return frontend_check_with(arena, sources, (CheckOptions){0}, diagnostics);

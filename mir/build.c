@@ -3,11 +3,6 @@
 
 #include <assert.h>
 
-#define LIST_CLONE(arena, list)                                                                             \
-    ((list)->items =                                                                                        \
-         arena_copy(arena, (const void *)(list)->items, (list)->count, sizeof(__typeof__(*(list)->items))), \
-     (list)->capacity = (list)->count)
-
 MirProgram *mir_program_create(Arena *arena, const Sources *sources)
 {
     MirProgram *program = ARENA_NEW(arena, MirProgram);
@@ -20,6 +15,7 @@ MirProgram *mir_program_create(Arena *arena, const Sources *sources)
 MirFunction *mir_function_copy(Arena *arena, const MirFunction *original)
 {
     MirFunction *function = ARENA_COPY(arena, MirFunction, original, 1);
+    function->arena = arena;
     LIST_CLONE(arena, &function->params);
     LIST_CLONE(arena, &function->insts);
     LIST_CLONE(arena, &function->blocks);
@@ -47,8 +43,11 @@ MirProgram *mir_program_copy(Arena *arena, const MirProgram *program)
 MirFunction *mir_add_function(MirProgram *program, const char *name, Span span)
 {
     MirFunction *function = ARENA_NEW(program->arena, MirFunction);
-    *function = (MirFunction){
-        .id = {program->functions.count}, .name = name, .span = span, .result = program->types->none};
+    *function = (MirFunction){.arena = program->arena,
+                              .id = {program->functions.count},
+                              .name = name,
+                              .span = span,
+                              .result = program->types->none};
     LIST_PUSH(program->arena, &function->insts, (Inst){0});
     LIST_PUSH(program->arena, &function->blocks, (Block){0});
     LIST_PUSH(program->arena, &function->blocks, (Block){0});
@@ -70,7 +69,7 @@ const MirStatic *mir_add_static(MirProgram *program, const MirType *element, uin
 
 BlockId mir_add_block(MirBuilder *builder)
 {
-    LIST_PUSH(builder->program->arena, &builder->function->blocks, (Block){0});
+    LIST_PUSH(builder->function->arena, &builder->function->blocks, (Block){0});
     return (BlockId){builder->function->blocks.count - 1};
 }
 
@@ -89,12 +88,12 @@ Block *mir_edit_block(MirBuilder *builder, BlockId block)
 void mir_place(MirBuilder *builder, ValueId value)
 {
     mir_edit(builder, value)->block = builder->block;
-    LIST_PUSH(builder->program->arena, &mir_edit_block(builder, builder->block)->insts, value);
+    LIST_PUSH(builder->function->arena, &mir_edit_block(builder, builder->block)->insts, value);
 }
 
 ValueId mir_emit(MirBuilder *builder, Inst inst, const ValueId *operands, uint32_t count)
 {
-    Arena *arena = builder->program->arena;
+    Arena *arena = builder->function->arena;
     inst.operands = (Values){ARENA_COPY(arena, ValueId, operands, count), count, count};
     if (!inst.type)
         inst.type = builder->program->types->none;
@@ -114,7 +113,7 @@ ValueId mir_const(MirBuilder *builder, const MirType *type, Wide integer)
 
 static void add_edge(MirBuilder *builder, BlockId target)
 {
-    Arena *arena = builder->program->arena;
+    Arena *arena = builder->function->arena;
     LIST_PUSH(arena, &mir_edit_block(builder, builder->block)->successors, target);
     LIST_PUSH(arena, &mir_edit_block(builder, target)->predecessors, builder->block);
 }
@@ -138,7 +137,7 @@ void mir_forward(MirBuilder *builder, ValueId value, ValueId replacement)
     Inst *inst = mir_edit(builder, value);
     inst->op = OP_FORWARD;
     inst->site = NULL;
-    inst->operands = (Values){ARENA_COPY(builder->program->arena, ValueId, &replacement, 1), 1, 1};
+    inst->operands = (Values){ARENA_COPY(builder->function->arena, ValueId, &replacement, 1), 1, 1};
 }
 
 void mir_delete(MirBuilder *builder, ValueId value)

@@ -79,8 +79,8 @@ static void split_edges_into(Compactor *c, BlockId join)
         const BlockId edge = mir_add_block(&c->builder);
         c->builder.block = edge;
         mir_emit(&c->builder, (Inst){.op = OP_JUMP}, NULL, 0);
-        LIST_PUSH(c->builder.program->arena, &mir_edit_block(&c->builder, edge)->predecessors, *from);
-        LIST_PUSH(c->builder.program->arena, &mir_edit_block(&c->builder, edge)->successors, join);
+        LIST_PUSH(c->function->arena, &mir_edit_block(&c->builder, edge)->predecessors, *from);
+        LIST_PUSH(c->function->arena, &mir_edit_block(&c->builder, edge)->successors, join);
         successors.items[successors.items[0].n == join.n ? 0 : 1] = edge;
         *from = edge;
     }
@@ -162,7 +162,7 @@ static void move_value(Compactor *c, MirFunction *fresh, ValueId value)
     Inst inst = *mir_inst(c->function, value);
     inst.block.n = fresh->blocks.count - 1;
     c->new_values[value.n].n = fresh->insts.count;
-    LIST_PUSH(c->builder.program->arena, &LIST_LAST(&fresh->blocks).insts, c->new_values[value.n]);
+    LIST_PUSH(c->function->arena, &LIST_LAST(&fresh->blocks).insts, c->new_values[value.n]);
     fresh->insts.items[fresh->insts.count++] = inst;
 }
 

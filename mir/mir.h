@@ -88,6 +88,7 @@ typedef struct {
 } MirParam;
 
 typedef struct {
+    Arena *arena; /* in which its lists grow */
     FunctionId id;
     const char *name; /* of the instance, such as `Stack<u8>.push`; no two are alike */
     Span span;        /* nowhere, for generated code */

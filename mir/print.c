@@ -127,7 +127,7 @@ void mir_print_function(Text *out, const MirProgram *program, const MirFunction 
     }
 }
 
-void mir_print(Text *out, const MirProgram *program)
+void mir_print_data(Text *out, const MirProgram *program)
 {
     LIST_EACH (type, &program->types->defined)
         print_type(out, *type);
@@ -135,6 +135,11 @@ void mir_print(Text *out, const MirProgram *program)
         print_static(out, *data);
     LIST_EACH (constant, &program->interface.constants)
         text_printf(out, "s%u exported as %s\n", constant->data->number, constant->symbol);
+}
+
+void mir_print(Text *out, const MirProgram *program)
+{
+    mir_print_data(out, program);
     EACH_FUNCTION (id, program)
         mir_print_function(out, program, mir_function(program, id));
 }

@@ -5,5 +5,7 @@
 #include "base/text.h"
 #include "mir/mir.h"
 
+/* The types and statics, and then each function. */
 void mir_print(Text *out, const MirProgram *program);
+void mir_print_data(Text *out, const MirProgram *program);
 void mir_print_function(Text *out, const MirProgram *program, const MirFunction *function);

@@ -3,6 +3,7 @@
 
 #include "evidence/record/conflicts.h"
 #include "evidence/record/header.h"
+#include "evidence/record/site_ids.h"
 #include "passes/proposal.h"
 
 /* In a conflict, the pass that comes later gives way. */
@@ -135,9 +136,9 @@ static bool is_written(const Workshop *w, const Record *record)
     return record->witness && (record->rule || record_pass(w->subject.program, record) != PASS_SHAPE);
 }
 
-static void write_record(const Workshop *w, Text *evidence, Map *ordinals, Record record)
+static void write_record(const Workshop *w, Text *evidence, SiteIds *ids, Record record)
 {
-    record.site = record_site_id(ordinals, w->subject.program, &record);
+    record.site = site_ids_next(ids, &record);
     if (is_written(w, &record))
         record_write(evidence, w->scratch, &w->subject, &record);
     arena_clear(w->scratch);
@@ -156,13 +157,13 @@ static uint32_t count_records(const Workshop *w)
 
 static void write_records(const Workshop *w, Text *evidence)
 {
-    Map ordinals = {.arena = w->arena};
+    SiteIds *ids = site_ids_create(w->arena, w->subject.program);
     EACH_FUNCTION (id, w->subject.program) {
         LIST_EACH (lemma, &w->subject.lemmas[id.n])
-            write_record(w, evidence, &ordinals, (Record){.function = id, .witness = *lemma});
+            write_record(w, evidence, ids, (Record){.function = id, .witness = *lemma});
         EACH_VALUE (value, mir_function(w->subject.program, id))
             if (w->records[id.n][value.n].witness)
-                write_record(w, evidence, &ordinals, w->records[id.n][value.n]);
+                write_record(w, evidence, ids, w->records[id.n][value.n]);
     }
 }
 

@@ -5,7 +5,6 @@
 #include "perf/measure.h"
 
 #include <err.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -39,12 +38,6 @@ static const char policy[] = "action\tfile\tfunction\tpass\tkind\tdecision\twher
                              "forbid\t-\t-\tescape\t-\theap\tloop\t-\t-\n"
                              "budget\t-\tscan.*\tbounds\t-\tkept\t-\t1000000\t-\n"
                              "waive\t-\tscan[0-9]*0\t-\t-\t-\t-\t-\tthese were edited\n";
-
-static void write_file(const char *path, const Text *text)
-{
-    if (!file_fill(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), text->bytes, text->size))
-        err(EXIT_FAILURE, "cannot write %s", path);
-}
 
 static Cost run(const char *const *words)
 {
@@ -86,7 +79,7 @@ static uint32_t make_evidence(const char *nova, uint32_t functions, bool has_edi
                 "\"\".bytes(), 99);\n}\n\n"
                 "fn run(xs: Slice<u8>, table: Slice<u8>, at: usize) {\n%s}\n",
                 text_string(&calls));
-    write_file("program.nova", &text);
+    write_input("program.nova", &text);
     run((const char *[]){nova, "build", "program.nova", "--emit", "mir", "-o", "/dev/null", "--evidence",
                          path, NULL});
 
@@ -115,7 +108,7 @@ int main(int argc, char **argv)
         errx(EXIT_FAILURE, "usage: bench-audit COMPILER FOLDER");
     Text text = {.arena = arena};
     text_add(&text, policy);
-    write_file("policy.tsv", &text);
+    write_input("policy.tsv", &text);
 
     /* How many records a function has depends on the passes. */
     const uint64_t sample = make_evidence(nova, SAMPLE_FUNCTIONS, false, "old.tsv");

@@ -35,5 +35,5 @@ endif
 bench-deps:
 	@sh tools/install-packages.sh libmimalloc-dev $(if $(shell command -v rustc),,rustc)
 
-include perf/audit.mk
+include perf/audit.mk perf/scale.mk
 -include $(wildcard $(BUILD)/perf/*.d)

@@ -1,8 +1,9 @@
 /* Times a child process, and reads its processor time and peak memory from the kernel. */
 #include "perf/measure.h"
 
-#include "base/arena.h"
+#include "cli/files.h"
 
+#include <err.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -84,4 +85,10 @@ Cost median_cost(const Cost *costs, int count)
     }
     arena_destroy(scratch);
     return median;
+}
+
+void write_input(const char *path, const Text *text)
+{
+    if (!file_fill(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), text->bytes, text->size))
+        err(EXIT_FAILURE, "cannot write %s", path);
 }

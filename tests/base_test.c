@@ -12,7 +12,7 @@ Test(base, arena_memory_is_zeroed_and_aligned_even_when_reused)
     for (int round = 0; round < 2; round++) {
         for (size_t size = 1; size < 1 << 23; size = size * 3 + 1) {
             char *bytes = ARENA_ARRAY(arena, char, size);
-            cr_assert_eq((uintptr_t)bytes % alignof(max_align_t), 0);
+            cr_assert_eq((uintptr_t)ARENA_NEW(arena, max_align_t) % alignof(max_align_t), 0);
             cr_assert(bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
             memset(bytes, 0xFF, size);
         }

@@ -3,6 +3,8 @@
  * most alike are paired first, so that putting a new `xs[i]` before an old one shows as one addition. */
 #include "evidence/audit/diff.h"
 
+#include "evidence/record/site_ids.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -110,12 +110,12 @@ static bool next_line(Reader *r)
 {
     if (!*r->rest)
         return false;
-    char *line = strsep(&r->rest, "\n");
+    char *line = text_cut(&r->rest, '\n');
     const bool has_escapes = strchr(line, '\\');
     r->line++;
     r->cell_count = 0;
     for (size_t i = 0; i < COUNT_OF(r->cells); i++) {
-        char *cell = strsep(&line, "\t");
+        char *cell = text_cut(&line, '\t');
         if (cell && has_escapes)
             record_read_cell(cell);
         r->cell_count += cell != NULL;

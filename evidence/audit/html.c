@@ -43,9 +43,17 @@ static uint32_t number_of(Numbering *numbering, const char *text)
         Arena *arena = numbering->numbers.arena;
         number = ARENA_COPY(arena, uint32_t, &numbering->texts.count, 1);
         map_put(&numbering->numbers, text, size, number);
-        LIST_PUSH(arena, &numbering->texts, arena_string(arena, text, size));
+        LIST_PUSH(arena, &numbering->texts, map_intern(&numbering->numbers, text, size));
     }
     return *number;
+}
+
+static void add_escape(Text *out, uint16_t unit)
+{
+    static const char hex[] = "0123456789abcdef";
+    const char escape[] = {'\\',          'u', hex[unit >> 12], hex[unit >> 8 & 15], hex[unit >> 4 & 15],
+                           hex[unit & 15]};
+    text_append(out, escape, sizeof escape);
 }
 
 /* Jansson cannot escape `<`, which could end the script that holds the string. Browsers read ASCII faster. */
@@ -64,7 +72,7 @@ static void quote_bytes(Text *out, const char *text, size_t size)
         uint16_t units[2];
         const int count = u16_uctomb(units, character, COUNT_OF(units));
         for (int i = 0; i < count; i++)
-            text_printf(out, "\\u%04x", units[i]);
+            add_escape(out, units[i]);
     }
     text_append(out, run, (size_t)(text - run));
     text_add(out, "\"");
@@ -146,9 +154,9 @@ void page_add_proof(void *context, Arena *scratch, const SeenProof *proof)
         const int64_t lemma = link_lemma(page, proof, row, index);
         if (row->place.file || lemma >= 0) {
             const Position at = row->place.file ? span_position(row->place) : (Position){0};
-            text_printf(&json, ",%u,%u,%u,%lld",
+            text_printf(&json, ",%u,%u,%u,%s",
                         row->place.file ? number_of(&page->files, row->place.file->name) : 0, at.line,
-                        at.column, (long long)lemma);
+                        at.column, wide_text(lemma).digits);
         }
         text_add(&json, "]");
     }

@@ -14,7 +14,7 @@ struct Regex {
 
 static void *allocate(PCRE2_SIZE size, void *arena)
 {
-    return arena_allocate(arena, 1, size);
+    return ARENA_ARRAY(arena, max_align_t, size / sizeof(max_align_t) + 1);
 }
 
 static void release(void *block, void *arena)

@@ -114,21 +114,14 @@ static CheckTotals count_checks(const SourceSites *sites)
 static void find_insts(AuditReport *report)
 {
     const MirProgram *program = plan_program(report->replay.plan);
-    const StoredRecord *records = report->evidence->records.items;
-    Map ordinals = {.arena = arena_create()};
     uint32_t next = 0;
     EACH_FUNCTION (id, program) {
         const MirFunction *function = mir_function(program, id);
         next += plan_subject(report->replay.plan)->lemmas[id.n].count;
-        EACH_VALUE (value, function) {
-            const Inst *inst = mir_inst(function, value);
-            if (inst->site && next < report->evidence->records.count &&
-                strcmp(records[next].cells[COLUMN_SITE],
-                       record_site_id(&ordinals, program, &(Record){.function = id, .value = value})) == 0)
-                report->insts[next++] = inst;
-        }
+        EACH_VALUE (value, function)
+            if (plan_has_record(report->replay.plan, id, value))
+                report->insts[next++] = mir_inst(function, value);
     }
-    arena_destroy(ordinals.arena);
 }
 
 AuditReport report_create(Arena *arena, const Evidence *evidence, Replay replay, const char *title)

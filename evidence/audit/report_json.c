@@ -69,6 +69,18 @@ static json_t *heading_of(Arena *arena, const AuditReport *report)
     /* clang-format on */
 }
 
+/* Nearly all text needs no escape, and is then far faster to write without Jansson. */
+static void write_string(Text *out, const char *text)
+{
+    const char *end = text;
+    while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+        end++;
+    if (*end)
+        json_append(out, json_of_text(out->arena, text), 0);
+    else
+        text_printf(out, "\"%s\"", text);
+}
+
 static void write_record(Text *out, const AuditReport *report, const StoredRecord *record)
 {
     for (Column column = 0; column < COLUMN_COUNT; column++) {
@@ -78,12 +90,12 @@ static void write_record(Text *out, const AuditReport *report, const StoredRecor
         if (column == COLUMN_LINE || column == COLUMN_COLUMN)
             text_add(out, wide_text(column == COLUMN_LINE ? record->line : record->column).digits);
         else
-            json_append(out, json_of_text(out->arena, record->cells[column]), 0);
+            write_string(out, record->cells[column]);
     }
     const Inst *inst = report->insts[report_index(report, record)];
     if (inst) {
         text_add(out, ",\"expression\":");
-        json_append(out, json_of_text(out->arena, inst->site->expression), 0);
+        write_string(out, inst->site->expression);
     }
     const Position end = report_end(report, record);
     if (end.line)

@@ -1,5 +1,6 @@
 /* Merges the records of a source site's instances and inlined copies into one answer. */
 #include "evidence/audit/evidence.h"
+#include "evidence/record/site_ids.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 #include "evidence/audit/store.h"
 
 #include "evidence/record/header.h"
+#include "evidence/record/site_ids.h"
 #include "rules/table.h"
 
 #include <string.h>

@@ -6,6 +6,7 @@
  * records that have passed, and is returned only when all have. */
 #include "evidence/check/checker.h"
 #include "evidence/record/header.h"
+#include "evidence/record/site_ids.h"
 
 #include <assert.h>
 #include <string.h>
@@ -23,8 +24,9 @@ struct Plan {
 
 typedef struct {
     Checker checker;
+    Arena *own;       /* for what the plan does not need */
     LIST(Line) lines; /* by line number */
-    Map ordinals;
+    SiteIds *site_ids;
     uint32_t promised;               /* how many records the header says there are */
     uint32_t first_record;           /* its line */
     const char *cells[COLUMN_COUNT]; /* of the current line */
@@ -53,7 +55,7 @@ static bool split_lines(Gate *g, const char *bytes, size_t size)
     if (strncmp(bytes, EVIDENCE_MAGIC, strlen(EVIDENCE_MAGIC)) != 0)
         return checker_refuse(c, REFUSE_FORMAT,
                               "this does not start as evidence does, with '" EVIDENCE_MAGIC "'");
-    LIST_PUSH(c->arena, &g->lines, (Line){0});
+    LIST_PUSH(g->own, &g->lines, (Line){0});
     for (const char *start = bytes; start < bytes + size; c->line++) {
         const size_t length = strcspn(start, "\r\n");
         if (start[length] == '\r')
@@ -61,7 +63,7 @@ static bool split_lines(Gate *g, const char *bytes, size_t size)
                                   "the line ends were changed to CRLF, as a checkout may do");
         if (start[length] != '\n')
             return checker_refuse(c, REFUSE_FORMAT, "the evidence is cut short, or holds a zero byte");
-        LIST_PUSH(c->arena, &g->lines, (Line){start, length + 1});
+        LIST_PUSH(g->own, &g->lines, (Line){start, length + 1});
         start += length + 1;
     }
     return true;
@@ -115,7 +117,7 @@ static bool read_cells(Gate *g)
     arena_clear(c->scratch);
     char *rest = arena_string(c->scratch, g->lines.items[c->line].start, g->lines.items[c->line].size - 1);
     for (Column column = 0; column < COLUMN_COUNT; column++)
-        g->cells[column] = strsep(&rest, "\t");
+        g->cells[column] = text_cut(&rest, '\t');
     return (g->cells[COLUMN_WITNESS] && !rest) ||
            checker_refuse(c, REFUSE_FORMAT, "a record has %d cells", COLUMN_COUNT);
 }
@@ -196,7 +198,7 @@ static bool check_lemmas(Gate *g, FunctionId function)
     Checker *c = &g->checker;
     for (uint32_t i = 0; i < c->lemma_uses[function.n].count; i++) {
         Record record = {.function = function, .witness = c->subject.lemmas[function.n].items[i]};
-        record.site = record_site_id(&g->ordinals, c->subject.program, &record);
+        record.site = site_ids_next(g->site_ids, &record);
         if (c->lemma_uses[function.n].items[i].line != c->line)
             return checker_refuse(c, REFUSE_ORDER, "the lemma on line %u belongs here",
                                   c->lemma_uses[function.n].items[i].line);
@@ -252,7 +254,7 @@ static bool check_sites(Gate *g, const MirFunction *function)
             continue;
         Record record = {.function = function->id, .value = value};
         Verdict verdict = {.line = c->line};
-        record.site = record_site_id(&g->ordinals, c->subject.program, &record);
+        record.site = site_ids_next(g->site_ids, &record);
         if (site_kind_infos[site.inst->site->kind].pass == PASS_SHAPE && !line_starts_with(g, record.site)) {
             c->verdicts[function->id.n][value.n] =
                 (Verdict){.witness = "(no-rule)", .order.decision = DECISION_KEPT};
@@ -312,8 +314,9 @@ const Plan *gate_check_observed(Arena *arena, const MirProgram *program, const R
     const Plan plan = {.subject = {program, rules, ARENA_ARRAY(arena, Steps, count)},
                        .off = header_passes_off(bytes),
                        .verdicts = ARENA_ARRAY(arena, Verdict *, count)};
+    Arena *own = arena_create();
     Gate g = {.checker = {.arena = arena,
-                          .scratch = arena_create(),
+                          .scratch = arena_create_within(own),
                           .subject = plan.subject,
                           .off = plan.off,
                           .calls = call_graph_create(arena, program),
@@ -325,7 +328,8 @@ const Plan *gate_check_observed(Arena *arena, const MirProgram *program, const R
                           .line = 1,
                           .refusal = refusal,
                           .observer = observer},
-              .ordinals = {.arena = arena},
+              .own = own,
+              .site_ids = site_ids_create(own, program),
               .promised = header_record_count(bytes)};
 
     EACH_FUNCTION (id, program)
@@ -338,7 +342,7 @@ const Plan *gate_check_observed(Arena *arena, const MirProgram *program, const R
         holds = holds && check_lemmas(&g, id) && check_sites(&g, mir_function(program, id));
     holds = holds && check_no_record_is_left(&g) && check_together(&g.checker) &&
             check_lemmas_are_cited(&g.checker) && check_count(&g);
-    arena_destroy(g.checker.scratch);
+    arena_destroy(own);
     return holds ? ARENA_COPY(arena, Plan, &plan, 1) : NULL;
 }
 
@@ -368,6 +372,11 @@ Order plan_order(const Plan *plan, FunctionId function, ValueId value)
 Decision plan_decision(const Plan *plan, FunctionId function, ValueId value)
 {
     return plan_order(plan, function, value).decision;
+}
+
+bool plan_has_record(const Plan *plan, FunctionId function, ValueId value)
+{
+    return plan->verdicts[function.n][value.n].line != 0;
 }
 
 const Subject *plan_subject(const Plan *plan)

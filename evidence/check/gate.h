@@ -20,5 +20,8 @@ PassSet plan_passes_off(const Plan *plan);
 /* The program, the rules and the lemmas. */
 const Subject *plan_subject(const Plan *plan);
 
+/* False for what is no site, and for a site that the shape pass left alone. */
+bool plan_has_record(const Plan *plan, FunctionId function, ValueId value);
+
 /* The verified record of a site, without its id. */
 Record plan_record(Arena *arena, const Plan *plan, FunctionId function, ValueId value);

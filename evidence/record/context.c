@@ -4,6 +4,7 @@
 #include "evidence/record/context.h"
 
 #include "evidence/record/record.h"
+#include "evidence/record/site_ids.h"
 #include "mir/graph.h"
 
 #include <stdlib.h>
@@ -106,7 +107,7 @@ static void add_site(Groups *groups, const char *key, const char *value, uint32_
     Group *group = map_get(&groups->by_value, value, strlen(value));
     if (!group) {
         group = ARENA_NEW(arena, Group);
-        *group = (Group){.key = key, .value = value};
+        *group = (Group){.key = key, .value = arena_printf(arena, "%s", value)};
         map_put(&groups->by_value, value, strlen(value), group);
         LIST_PUSH(arena, &groups->list, group);
     }
@@ -143,12 +144,12 @@ static const uint32_t *loop_depths(Arena *arena, const MirFunction *function)
     return depths;
 }
 
-static void write_candidate(Text *out, Map *ordinals, const MirProgram *program, const Record *record,
+static void write_candidate(Text *out, SiteIds *ids, const MirProgram *program, const Record *record,
                             uint32_t depth)
 {
     const MirFunction *function = mir_function(program, record->function);
     const Inst *inst = mir_inst(function, record->value);
-    text_printf(out, "# candidate\t%s\t", record_site_id(ordinals, program, record));
+    text_printf(out, "# candidate\t%s\t", site_ids_next(ids, record));
     write_position(out, inst->span);
     record_write_cell(out, function->name);
     text_printf(out, "\t%s\t%u\t", site_kind_infos[inst->site->kind].text, depth);
@@ -163,7 +164,7 @@ void context_write(Text *out, Arena *scratch, const MirProgram *program)
     Arena *graphs = arena_create();
     Groups loops = {.by_value = {.arena = scratch}};
     Groups inlined = {.by_value = {.arena = scratch}};
-    Map ordinals = {.arena = scratch};
+    SiteIds *ids = site_ids_create(scratch, program);
     uint32_t site = 0;
     EACH_FUNCTION (id, program) {
         const MirFunction *function = mir_function(program, id);
@@ -173,12 +174,12 @@ void context_write(Text *out, Arena *scratch, const MirProgram *program)
             if (!inst->site)
                 continue;
             if (site_kind_infos[inst->site->kind].pass == PASS_SHAPE) {
-                write_candidate(out, &ordinals, program, &(Record){.function = id, .value = value},
+                write_candidate(out, ids, program, &(Record){.function = id, .value = value},
                                 depths[inst->block.n]);
                 continue;
             }
             if (depths[inst->block.n])
-                add_site(&loops, "loops", arena_printf(scratch, "%u", depths[inst->block.n]), site);
+                add_site(&loops, "loops", wide_text(depths[inst->block.n]).digits, site);
             if (inst->site->origin)
                 add_site(&inlined, "inlined", inst->site->origin, site);
             site++;

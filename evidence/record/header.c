@@ -53,6 +53,24 @@ const char *header_rules_digest(Arena *arena, const Rules *rules)
     return arena_printf(arena, "%s", digest_of(tables.bytes, tables.size).hex);
 }
 
+/* Of the text of `mir_print`, which is never held whole. */
+static Digest mir_digest(Arena *scratch, const MirProgram *program)
+{
+    SHA2_CTX state;
+    SHA256Init(&state);
+    Text part = {.arena = scratch};
+    mir_print_data(&part, program);
+    SHA256Update(&state, (const uint8_t *)text_string(&part), part.size);
+    EACH_FUNCTION (id, program) {
+        part.size = 0;
+        mir_print_function(&part, program, mir_function(program, id));
+        SHA256Update(&state, (const uint8_t *)part.bytes, part.size);
+    }
+    Digest digest;
+    SHA256End(&state, digest.hex);
+    return digest;
+}
+
 void header_write(Text *out, const MirProgram *program, const Rules *rules, PassSet off,
                   uint32_t record_count)
 {
@@ -63,10 +81,8 @@ void header_write(Text *out, const MirProgram *program, const Rules *rules, Pass
             text_printf(out, "\t--%s", pass_infos[pass].option);
     write_sources(out, scratch, program->sources);
 
-    Text mir = {.arena = scratch};
-    mir_print(&mir, program);
     text_printf(out, "\n# rules\t%s\n# mir\t%s\n", header_rules_digest(scratch, rules),
-                digest_of(mir.bytes, mir.size).hex);
+                mir_digest(scratch, program).hex);
     context_write(out, scratch, program);
     text_printf(out, RECORDS_KEY "%u\n", record_count);
 

@@ -25,7 +25,7 @@ typedef struct {
     ValueId value;    /* the site; none for a lemma */
     const Rule *rule; /* null where nothing is optimised, and for a lemma */
     const Step *witness;
-    const char *site; /* from `record_site_id` */
+    const char *site; /* from `site_ids_next` */
 } Record;
 
 /* What the records of one build are about. */
@@ -35,13 +35,11 @@ typedef struct {
     Steps *lemmas; /* by FunctionId: its lemmas' witnesses, in the order in which they are cited */
 } Subject;
 
-/* The first cell, `STEM-N-COPY`, which survives unrelated edits. STEM stands for the kind, the expression and
- * the function in which it is written, and N tells the like expressions there apart. COPY stands for the
- * instance and the inline path. `ordinals` starts empty, and must see each record once and in order. */
-const char *record_site_id(Map *ordinals, const MirProgram *program, const Record *record);
+/* Null for a lemma. */
+const Site *record_site(const MirProgram *program, const Record *record);
 
-/* The size of an id without its last part. */
-size_t site_id_parent(const char *id);
+/* Where it is written. */
+Span record_span(const MirFunction *function, const Record *record);
 
 /* Of the site, or the pass that defines the lemma. */
 Pass record_pass(const MirProgram *program, const Record *record);

@@ -8,7 +8,7 @@ enum { MAX_COPIED_SIZE = 4096 };
 void flow_emit(Builder *b, FlowStatement statement)
 {
     b->size++;
-    LIST_PUSH(b->arena, &b->block->statements, statement);
+    LIST_PUSH(b->scratch, &b->block->statements, statement);
 }
 
 void flow_assign(Builder *b, const FlowPlace *target, FlowValue value)

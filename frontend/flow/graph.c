@@ -139,9 +139,16 @@ static void link_to_targets(Arena *arena, FlowBlock *block)
     }
 }
 
-void flow_order_blocks(FlowFunction *function)
+void flow_keep_blocks(FlowFunction *function)
 {
-    Arena *arena = function->arena;
+    LIST_EACH (block, &function->blocks) {
+        LIST_CLONE(function->arena, &(*block)->statements);
+        LIST_CLONE(function->arena, &(*block)->predecessors);
+    }
+}
+
+void flow_order_blocks(FlowFunction *function, Arena *arena)
+{
     bool *is_seen = ARENA_ARRAY(arena, bool, function->blocks.count);
     LIST(FlowBlock *) path = {0}, finished = {0};
     LIST_PUSH(arena, &path, function->blocks.items[0]);

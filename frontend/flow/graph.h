@@ -35,4 +35,7 @@ FlowExit flow_jump(FlowBlock *target);
 FlowExit flow_branch(FlowOperand condition, FlowBlock *yes, FlowBlock *no);
 
 /* Drops the blocks that the first does not reach, orders the rest, and lists their predecessors. */
-void flow_order_blocks(FlowFunction *function);
+void flow_order_blocks(FlowFunction *function, Arena *arena);
+
+/* The blocks' lists grow in a scratch arena. This moves them to the function's own. */
+void flow_keep_blocks(FlowFunction *function);

@@ -267,6 +267,6 @@ FlowFunction *flow_build(Arena *arena, Arena *scratch, Types *types, const Funct
     flow_build_block(&b, function->body);
     if (!graph->result)
         flow_leave(&b, JUMP_RETURN);
-    flow_order_blocks(graph);
+    flow_order_blocks(graph, scratch);
     return graph;
 }

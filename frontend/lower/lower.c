@@ -4,7 +4,7 @@
 #include "frontend/lower/c_header.h"
 #include "frontend/lower/lowering.h"
 #include "frontend/lower/sites.h"
-#include "frontend/lower/sites_alias.h"
+
 #include "mir/verify.h"
 
 #include <stdlib.h>
@@ -24,8 +24,25 @@ static void lower_instance(Lowering *l, Arena *scratch, const Instance *instance
     case INSTANCE_ENTRY: lower_entry(l, instance); break;
     }
     draft_finish(l->draft, l->for_debugging);
-    *instance->function = *mir_function_copy(l->program->arena, function);
+    *instance->function = *mir_function_copy(l->arena, function);
     arena_clear(scratch);
+}
+
+/* Marks make a function's lists grow, so only the marked copy is kept. */
+static void add_sites(Lowering *l, Arena *scratch)
+{
+    MirProgram *program = l->program;
+    bool *has_field_sites = ARENA_ARRAY(l->arena, bool, program->types->count);
+    EACH_FUNCTION (id, program) {
+        MirFunction *function = mir_function_copy(scratch, mir_function(program, id));
+        add_reference_sites(program, function);
+        add_shape_sites(program, function);
+        add_construction_sites(program, function);
+        if (!l->for_debugging)
+            add_strictness_sites(program, function, has_field_sites);
+        program->functions.items[id.n] = mir_function_copy(program->arena, function);
+        arena_clear(scratch);
+    }
 }
 
 static int compare_symbols(const void *a, const void *b)
@@ -101,15 +118,11 @@ static const MirProgram *lower_all(Arena *arena, const Sources *sources, const C
         LIST_PUSH(arena, &l.program->unsafe_code, *span);
     for (uint32_t i = 1; i < l.called.count; i++)
         lower_instance(&l, scratch, l.called.items[i]);
-    arena_destroy(scratch);
-    arena_destroy(tables);
 
     mir_drop_unreachable_functions(l.program);
-    add_reference_sites(l.program);
-    add_shape_sites(l.program);
-    add_construction_sites(l.program);
-    if (!for_debugging)
-        add_strictness_sites(l.program);
+    add_sites(&l, scratch);
+    arena_destroy(scratch);
+    arena_destroy(tables);
     mir_verify(l.program, "lowering");
     return l.program;
 }

@@ -3,9 +3,12 @@
 
 #include "mir/build.h"
 
-void add_construction_sites(MirProgram *program);
-void add_shape_sites(MirProgram *program);
-void add_strictness_sites(MirProgram *program);
+void add_reference_sites(MirProgram *program, MirFunction *function);
+void add_shape_sites(MirProgram *program, MirFunction *function);
+void add_construction_sites(MirProgram *program, MirFunction *function);
+
+/* `has_field_sites` is by type number, and lasts from one function to the next. */
+void add_strictness_sites(MirProgram *program, MirFunction *function, bool *has_field_sites);
 
 /* Emits a mark about the operand, which may be none. */
 ValueId emit_site_mark(MirBuilder *builder, Site site, Span span, ValueId operand);

@@ -1,10 +1,10 @@
 /* Gives each reference or slice parameter of a written function its `reference` site. */
-#include "frontend/lower/sites_alias.h"
+#include "frontend/lower/sites.h"
 
-#include "mir/build.h"
-
-static void add_marks(MirProgram *program, MirFunction *function)
+void add_reference_sites(MirProgram *program, MirFunction *function)
 {
+    if (!function->span.file)
+        return;
     MirBuilder builder = {program, function, ENTRY_BLOCK, function->span};
     const uint32_t count = function->insts.count;
     const ValueId end = LIST_POP(&mir_edit_block(&builder, ENTRY_BLOCK)->insts);
@@ -20,11 +20,4 @@ static void add_marks(MirProgram *program, MirFunction *function)
     mir_place(&builder, end);
     if (function->insts.count != count)
         mir_compact(program, function);
-}
-
-void add_reference_sites(MirProgram *program)
-{
-    EACH_FUNCTION (id, program)
-        if (mir_function(program, id)->span.file)
-            add_marks(program, program->functions.items[id.n]);
 }

@@ -27,11 +27,8 @@ static void mark_sites(MirBuilder *builder, ValueId value, void *state)
     }
 }
 
-void add_construction_sites(MirProgram *program)
+void add_construction_sites(MirProgram *program, MirFunction *function)
 {
-    EACH_FUNCTION (id, program) {
-        MirFunction *function = program->functions.items[id.n];
-        if (function->span.file && !function->has_unknown_callers)
-            add_site_marks(program, function, mark_sites, NULL);
-    }
+    if (function->span.file && !function->has_unknown_callers)
+        add_site_marks(program, function, mark_sites, NULL);
 }

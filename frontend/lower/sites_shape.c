@@ -37,8 +37,7 @@ static void mark_shape(MirBuilder *builder, ValueId value, void *state)
     }
 }
 
-void add_shape_sites(MirProgram *program)
+void add_shape_sites(MirProgram *program, MirFunction *function)
 {
-    EACH_FUNCTION (id, program)
-        add_site_marks(program, program->functions.items[id.n], mark_shape, NULL);
+    add_site_marks(program, function, mark_shape, NULL);
 }

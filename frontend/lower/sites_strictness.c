@@ -84,19 +84,11 @@ static bool *find_twins(Arena *arena, const MirFunction *function)
     return has_twin;
 }
 
-void add_strictness_sites(MirProgram *program)
+void add_strictness_sites(MirProgram *program, MirFunction *function, bool *has_field_sites)
 {
-    Arena *arena = arena_create();
-    Arena *scratch = arena_create();
-    Marking marking = {.is_marked = ARENA_ARRAY(arena, bool, program->types->count)};
-    EACH_FUNCTION (id, program) {
-        MirFunction *function = program->functions.items[id.n];
-        if (!function->span.file || function->has_unknown_callers)
-            continue;
-        marking.has_twin = find_twins(scratch, function);
-        add_site_marks(program, function, mark_sites, &marking);
-        arena_clear(scratch);
-    }
-    arena_destroy(scratch);
-    arena_destroy(arena);
+    if (!function->span.file || function->has_unknown_callers)
+        return;
+    Marking marking = {.has_twin = find_twins(function->arena, function)};
+    marking.is_marked = has_field_sites;
+    add_site_marks(program, function, mark_sites, &marking);
 }

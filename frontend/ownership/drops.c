@@ -101,7 +101,7 @@ static void plan_block(Elaborator *e, const FlowBlock *block)
 
 static void emit(Elaborator *e, FlowStatement statement)
 {
-    LIST_PUSH(e->function->arena, &e->block->statements, statement);
+    LIST_PUSH(e->moves->arena, &e->block->statements, statement);
 }
 
 static void set_flags(Elaborator *e, const MovePath *path, bool is_held, Span span)
@@ -187,5 +187,5 @@ void drops_elaborate(Moves *moves)
         plan_block(&e, function->blocks.items[id]);
     for (uint32_t id = 0; id < block_count; id++)
         rewrite_block(&e, function->blocks.items[id]);
-    flow_order_blocks(function);
+    flow_order_blocks(function, moves->arena);
 }

@@ -20,6 +20,7 @@ static void check_function(Phase *p, const Function *function)
     FlowFunction *body = p->bodies[function->id] =
         flow_build(p->arena, p->scratch, p->program->types, function);
     drops_elaborate(moves_check(p->scratch, body, p->diagnostics));
+    flow_keep_blocks(body);
     arena_clear(p->scratch);
 
     /* A closure has no signature for its captures, so its maker needs to know what its body does. */

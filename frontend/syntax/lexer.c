@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistr.h>
 
+enum { USUAL_TOKEN_BYTES = 3 };
+
 typedef struct {
     const char *text;
     TokenKind kind;
@@ -93,13 +95,13 @@ static void skip_blanks(Lexer *lexer, TokenStream *stream)
     }
 }
 
-static TokenKind word_kind(Span word)
+static TokenKind word_kind(const char *word)
 {
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        if (span_spells(word, keywords[i].text))
+        if (word[0] == keywords[i].text[0] && strcmp(word, keywords[i].text) == 0)
             return keywords[i].kind;
     for (size_t i = 0; i < COUNT_OF(reserved_words); i++)
-        if (span_spells(word, reserved_words[i]))
+        if (word[0] == reserved_words[i][0] && strcmp(word, reserved_words[i]) == 0)
             return TOKEN_RESERVED;
     return TOKEN_NAME;
 }
@@ -146,8 +148,8 @@ static Token lex_token(Lexer *lexer)
     if (isdigit((unsigned char)rest[0])) {
         lex_number(lexer, &token);
     } else if (isalpha((unsigned char)rest[0]) || rest[0] == '_') {
-        token.kind = word_kind(lex_word(lexer));
-        token.name = map_intern(lexer->names, rest, lexer->at - token.start);
+        token.name = map_intern(lexer->names, rest, lex_word(lexer).end - token.start);
+        token.kind = word_kind(token.name);
     } else if (rest[0] == '"') {
         lex_string(lexer, &token);
     } else if (rest[0] == '\'') {
@@ -167,6 +169,8 @@ TokenStream lex_file(Lexer *lexer)
 {
     TokenStream stream = {0};
     uint32_t size = lexer->source->size;
+    stream.tokens.items =
+        list_reserve(lexer->scratch, NULL, &stream.tokens.capacity, size / USUAL_TOKEN_BYTES, sizeof(Token));
     lexer->at = check_encoding(lexer) ? lexer->source->start : size;
     for (skip_blanks(lexer, &stream); lexer->at < size; skip_blanks(lexer, &stream))
         LIST_PUSH(lexer->scratch, &stream.tokens, lex_token(lexer));

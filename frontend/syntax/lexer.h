@@ -7,7 +7,7 @@
 #include "frontend/syntax/token.h"
 
 typedef struct {
-    Arena *arena;   /* of the tree, for the values of tokens */
+    Arena *arena;   /* of the names, for the values of tokens, which outlive the tree */
     Arena *scratch; /* for the stream itself */
     Map *names;
     Diagnostics *diagnostics;

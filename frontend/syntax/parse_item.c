@@ -319,8 +319,11 @@ static Resume resume_at_item(const Parser *p)
 AstFile *parse_file(Arena *arena, Map *names, const SourceFile *source, Diagnostics *diagnostics)
 {
     Arena *scratch = arena_create();
-    Lexer lexer = {
-        .arena = arena, .scratch = scratch, .names = names, .diagnostics = diagnostics, .source = source};
+    Lexer lexer = {.arena = names->arena,
+                   .scratch = scratch,
+                   .names = names,
+                   .diagnostics = diagnostics,
+                   .source = source};
     Parser p = {.arena = arena, .diagnostics = diagnostics, .source = source, .stream = lex_file(&lexer)};
 
     AstFile *file = ARENA_NEW(arena, AstFile);

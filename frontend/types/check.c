@@ -36,6 +36,7 @@ Program *check_package(Arena *arena, Map *names, const AstFile *const *files, ui
                        CheckOptions options, Diagnostics *diagnostics)
 {
     Program *program = ARENA_NEW(arena, Program);
+    program->body_arena = arena_create_within(arena);
     program->types = types_create(arena);
     program->implementations.arena = arena;
     Checker checker = {
@@ -54,8 +55,10 @@ Program *check_package(Arena *arena, Map *names, const AstFile *const *files, ui
     };
     Checker *c = &checker;
 
+    /* So far the names are just the words of the program. */
+    const LibrarySet needed = library_needed_by(names);
     declare_built_ins(c);
-    load_library(c, files, file_count);
+    load_library(c, needed);
     for (uint32_t i = 0; i < file_count; i++)
         collect_file(c, files[i], false);
     check_declarations(c);

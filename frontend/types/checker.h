@@ -189,11 +189,17 @@ Declaration *declare_item(Checker *c, const AstItem *item, FunctionKind kind);
 Nominal *add_nominal(Checker *c, Declaration *declaration, NominalKind kind);
 void collect_file(Checker *c, const AstFile *file, bool is_hosted);
 
+/* A bit for each file of the library. */
+typedef uint64_t LibrarySet;
+
 /* loading.c */
 
 const AstFile *parse_library_text(Checker *c, const char *path, const char *text);
-/* Collects the files of the library that these files need. */
-void load_library(Checker *c, const AstFile *const *program, uint32_t count);
+/* Collects the files of the library that are needed, and those that they need. */
+void load_library(Checker *c, LibrarySet needed);
+
+/* The files that declare any of the names. */
+LibrarySet library_needed_by(const Map *names);
 
 /* prelude.c */
 

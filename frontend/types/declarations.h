@@ -186,6 +186,7 @@ typedef struct {
 } Constant;
 
 typedef struct {
+    Arena *body_arena; /* of the functions' trees and graphs, so that they can be freed early */
     Types *types;
     LIST(Nominal *) nominals;
     LIST(Function *) functions; /* those with a body, `drop` blocks, closures and loaded library code too */

@@ -19,36 +19,38 @@ static const struct {
 } files[] = {LIBRARY_FILES(X)};
 #undef X
 
-typedef struct {
-    bool is_needed;
-    const AstFile *tree;
-} LibraryFile;
+_Static_assert(COUNT_OF(files) <= 64, "a LibrarySet has a bit for each file");
 
-static void add_identifiers(Checker *c, Map *by_identifier, const char *identifiers, LibraryFile *file)
+static bool has_any(const Map *names, const char *identifiers)
 {
     while (*identifiers) {
-        size_t size = strcspn(identifiers, " ");
-        name_put(by_identifier, map_intern(c->names, identifiers, size), file);
+        const size_t size = strcspn(identifiers, " ");
+        if (map_has(names, identifiers, size))
+            return true;
         identifiers += size + strspn(identifiers + size, " ");
     }
+    return false;
+}
+
+LibrarySet library_needed_by(const Map *names)
+{
+    LibrarySet needed = 0;
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        needed |= (LibrarySet)has_any(names, files[i].identifiers) << i;
+    return needed;
 }
 
 /* Tokens are far simpler to search than a tree. The source has been parsed, so it has no errors. */
-static void mark_needed(Checker *c, const Map *by_identifier, const SourceFile *source)
+static LibrarySet needs_of(Checker *c, const SourceFile *source)
 {
     arena_clear(c->scratch);
-    Lexer lexer = {.arena = c->scratch,
-                   .scratch = c->scratch,
-                   .names = c->names,
-                   .diagnostics = c->diagnostics,
-                   .source = source,
-                   .at = source->start};
-    TokenStream stream = lex_file(&lexer);
-    LIST_EACH (token, &stream.tokens) {
-        LibraryFile *file = token->kind == TOKEN_NAME ? name_get(by_identifier, token->name) : NULL;
-        if (file)
-            file->is_needed = true;
-    }
+    Map names = {.arena = c->scratch};
+    lex_file(&(Lexer){.arena = c->scratch,
+                      .scratch = c->scratch,
+                      .names = &names,
+                      .diagnostics = c->diagnostics,
+                      .source = source});
+    return library_needed_by(&names);
 }
 
 const AstFile *parse_library_text(Checker *c, const char *path, const char *text)
@@ -58,26 +60,20 @@ const AstFile *parse_library_text(Checker *c, const char *path, const char *text
     return parse_file(c->arena, c->names, source, c->diagnostics);
 }
 
-void load_library(Checker *c, const AstFile *const *program, uint32_t count)
+void load_library(Checker *c, LibrarySet needed)
 {
-    LibraryFile library[COUNT_OF(files)] = {0};
-    Map by_identifier = {.arena = c->arena};
-    for (size_t i = 0; i < COUNT_OF(files); i++)
-        add_identifiers(c, &by_identifier, files[i].identifiers, &library[i]);
-    for (uint32_t i = 0; i < count; i++)
-        mark_needed(c, &by_identifier, program[i]->source);
-
+    const AstFile *trees[COUNT_OF(files)] = {0};
     for (bool is_growing = true; is_growing;) {
         is_growing = false;
         for (size_t i = 0; i < COUNT_OF(files); i++) {
-            if (!library[i].is_needed || library[i].tree)
+            if (!(needed >> i & 1) || trees[i])
                 continue;
-            library[i].tree = parse_library_text(c, files[i].path, files[i].text);
-            mark_needed(c, &by_identifier, library[i].tree->source);
+            trees[i] = parse_library_text(c, files[i].path, files[i].text);
+            needed |= needs_of(c, trees[i]->source);
             is_growing = true;
         }
     }
     for (size_t i = 0; i < COUNT_OF(files); i++)
-        if (library[i].tree)
-            collect_file(c, library[i].tree, files[i].is_hosted);
+        if (trees[i])
+            collect_file(c, trees[i], files[i].is_hosted);
 }

@@ -3,7 +3,7 @@
 
 Expr *new_expr(Checker *c, ExprKind kind, const Type *type, Span span)
 {
-    Expr *expr = ARENA_NEW(c->arena, Expr);
+    Expr *expr = ARENA_NEW(c->program->body_arena, Expr);
     expr->kind = kind;
     expr->type = type;
     expr->span = span;

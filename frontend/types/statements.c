@@ -41,7 +41,7 @@ void leave_scope(Checker *c, uint32_t mark)
 
 static Stmt *new_statement(Checker *c, StmtKind kind, Span span)
 {
-    Stmt *stmt = ARENA_NEW(c->arena, Stmt);
+    Stmt *stmt = ARENA_NEW(c->program->body_arena, Stmt);
     stmt->kind = kind;
     stmt->span = span;
     return stmt;

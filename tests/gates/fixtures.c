@@ -1,4 +1,5 @@
 /* Compiles the fixture's programs, and finds rules and sites by the names that the gates' files give them. */
+#include "evidence/record/site_ids.h"
 #include "frontend/frontend.h"
 #include "frontend/lower/lower.h"
 #include "passes/passes.h"
@@ -105,7 +106,7 @@ void require_every_guard(Gate *gate, const char *place, GuardSet shown, const ch
 static void list_sites(Arena *arena, Fixture *fixture)
 {
     const Lines *lines = &fixture->evidence;
-    Map ordinals = {.arena = arena};
+    SiteIds *ids = site_ids_create(arena, fixture->program);
     uint32_t line = 1;
     while (lines->items[line - 1][0] == '#')
         line++;
@@ -117,7 +118,7 @@ static void list_sites(Arena *arena, Fixture *fixture)
             if (!site.inst->site)
                 continue;
             site.record = plan_record(arena, fixture->plan, id, value);
-            const char *name = site.record.site = record_site_id(&ordinals, fixture->program, &site.record);
+            const char *name = site.record.site = arena_printf(arena, "%s", site_ids_next(ids, &site.record));
             site.is_written = line < lines->count && strncmp(lines->items[line], name, strlen(name)) == 0;
             line += site.is_written;
             LIST_PUSH(arena, &fixture->sites, site);
