@@ -132,7 +132,7 @@ static void run_blocks(Driver *d, const Kernel *kernel)
     go_on_if(b, MIR_OP(b, OP_LT, d->types->boolean, done, d->trips), finished);
 
     ValueId trips = MIR_OP(b, OP_SUB, u64, d->trips, done);
-    if (trace->alarms.count)
+    if (trace_has_alarms(trace))
         trips = MIR_OP(b, OP_MIN, u64, trips, mir_const(b, u64, trace->block_trips));
     Values arguments = {0};
     LIST(Saved) saves = {0};
@@ -142,7 +142,7 @@ static void run_blocks(Driver *d, const Kernel *kernel)
         LIST_PUSH(d->arena, &arguments,
                   emit_advance(b, d->values[AT_FIRST][stream->lowest.n], done,
                                trace_index(trace, stream->lowest)->stride, 0));
-        if (stream->is_written && trace->alarms.count)
+        if (stream->is_written && trace_has_alarms(trace))
             LIST_PUSH(d->arena, &saves, save(d, stream, LIST_LAST(&arguments), trips));
     }
     LIST_EACH (home, &d->homes)

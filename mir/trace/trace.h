@@ -111,6 +111,11 @@ static inline const Node *trace_node(const Trace *trace, NodeId id)
     return &trace->nodes.items[id.n];
 }
 
+static inline bool trace_has_alarms(const Trace *trace)
+{
+    return trace->alarms.count || trace->start_alarms.count;
+}
+
 /* Of an OP_ELEMENT. */
 static inline const Node *trace_index(const Trace *trace, NodeId element)
 {

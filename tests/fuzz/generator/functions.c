@@ -231,7 +231,10 @@ void write_entry(Generator *g)
     g->context = (Context){.out = &text, .repeats = 1, .may_defer = true, .may_dispatch = true};
     line(g, "fn run(input: usize) {");
     declare(g, "input", index_type(g, 3), false);
-    while (g->fuel > 0)
+    const bool is_all_kernels = has(g, WITH_KERNELS) && chance(g, 40);
+    for (uint32_t count = 0; is_all_kernels && count < 3 && g->fuel > 0; count++)
+        kernel_on_buffers(g);
+    while (!is_all_kernels && g->fuel > 0)
         statement(g);
     observe_from(g, 1);
     line(g, "}\nfn main()%s",

@@ -295,6 +295,7 @@ Place boxed_place(Place box);
 const char *index_into(Generator *g, Place sequence);
 const char *range_within(Generator *g, Place sequence);
 Expr read_place(Generator *g, Place place);
+Expr hinted_element(Generator *g, bool is_mutable); /* a scalar */
 
 /* integers.c */
 

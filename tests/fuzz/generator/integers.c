@@ -90,6 +90,9 @@ Expr converted(Generator *g, Expr number, const Type *type)
 
 static Expr leaf(Generator *g, const Type *type)
 {
+    const Expr element = g->body.hints.count && chance(g, 35) ? hinted_element(g, false) : NO_EXPR;
+    if (element.text && element.type->kind == KIND_INTEGER)
+        return converted(g, element, type);
     Place place = {0};
     if (chance(g, 60))
         place = FIND_PLACE(g, .type = type);

@@ -12,19 +12,6 @@ static bool any_push(Generator *g)
     return collection.text;
 }
 
-static Expr hinted_element(Generator *g, bool is_mutable)
-{
-    for (uint32_t tries = 0; tries < 3; tries++) {
-        const Hint *hint = find_hint(g, NULL);
-        if (!hint || !is_scalar(hint->sequence.type->inner) ||
-            (is_mutable && (!hint->sequence.is_mutable || !(SLICEABLE >> hint->sequence.type->kind & 1))))
-            continue;
-        note_use(g, hint->sequence.root, is_mutable);
-        return EXPR(g, hint->sequence.type->inner, "%s[%s]", hint->sequence.text, hint->index);
-    }
-    return NO_EXPR;
-}
-
 static bool store_element(Generator *g)
 {
     const Expr target = hinted_element(g, true), source = hinted_element(g, false);
@@ -98,27 +85,44 @@ static void plain_statements(Generator *g, uint32_t count)
     scope_close(g, scope);
 }
 
-/* A total that starts at 0, or so near its limit that the loop may just pass it. */
+/* A total that starts at 0, about the middle of its type, or so near its limit that the loop may pass it. */
 static Variable *declare_total(Generator *g)
 {
     const Type *type = integer_type(g, one_of(g, "u32 u64 u64 usize i32 i64"));
-    const uint32_t risk = chance(g, 4 * g->slip_percent) ? 1 + below(g, 2) : 0;
-    const Wide start = risk ? type->most / risk - below(g, 30000) : 0;
+    const Wide margin = below(g, 2u << below(g, 20));
+    const Wide starts[] = {0,
+                           0,
+                           type->most / 2 - margin,
+                           type->most / 2 + margin,
+                           type->least + margin,
+                           type->most - margin * (slip(g) ? 1 : 1000)};
+    const Wide start = starts[below(g, COUNT_OF(starts))];
     const char *name = fresh_name(g, "v"), *initial = integer_literal(g, type, start).text;
     line(g, "var %s = %s;", name, chance(g, 50) ? initial : hidden(g, initial));
     return declare(g, name, type, true);
+}
+
+static void add_to_total(Generator *g, const Variable *total)
+{
+    const char *test = chance(g, 25) ? TEXT(g, "if (%s) ", element_test(g)) : "";
+    Expr addend = hinted_element(g, false);
+    if (!addend.text || addend.type->kind != KIND_INTEGER || chance(g, 60))
+        addend = integer(g, chance(g, 50) ? total->type : any_integer(g));
+    const char symbol = total->type->is_signed && chance(g, 25) ? '-' : '+';
+    line(g, "%s{ %s %c= %s; }", test, total->name, symbol, converted(g, addend, total->type).text);
 }
 
 static void counted_kernel(Generator *g, Extent extent)
 {
     Variable *total = chance(g, 50) ? declare_total(g) : NULL;
     const Loop loop = begin_loop(g, extent);
-    if (total) {
+    const uint32_t others = total ? chance(g, 50) : 1 + chance(g, 30), before = below(g, others + 1);
+    if (total && chance(g, 70))
         take_loan(g, total, true);
-        const Expr addend = integer(g, chance(g, 50) ? total->type : any_integer(g));
-        line(g, "%s += %s;", total->name, converted(g, addend, total->type).text);
-    }
-    plain_statements(g, total ? chance(g, 35) : 1 + chance(g, 30));
+    plain_statements(g, before);
+    if (total)
+        add_to_total(g, total);
+    plain_statements(g, others - before);
     leave_loop(g, loop);
 }
 
@@ -233,8 +237,7 @@ static const char *noise(Generator *g, const Type *type, const char *counter)
     if (type->kind == KIND_FLOAT)
         return TEXT(g, "round<%s>(%s %% 1000) / 7.0", type->name, bits);
     const Expr number = converted(g, (Expr){bits, integer_type(g, "usize")}, type);
-    const Wide most = chance(g, 50) && type->most > 100 ? 100 : type->most;
-    return fitted(g, number, ranged(g, type, type->least < -most ? -most : type->least, most)).text;
+    return fitted(g, number, type).text;
 }
 
 void scramble(Generator *g, Place array)
@@ -263,11 +266,13 @@ static void declare_buffer(Generator *g, const Type *element, uint32_t length)
         line(g, "for (%s in 0..%uusize) { %s.push(%s)!; }", counter, length, name,
              noise(g, element, counter));
     }
-    if (element->kind == KIND_INTEGER && chance(g, 5 * g->slip_percent)) {
-        const Wide extremes[] = {type_maximum(element), type_minimum(element), element->most + 1, 0};
+    const bool is_entry = !g->body.function->name;
+    if (element->kind == KIND_INTEGER && chance(g, is_entry ? 70 : 5 * g->slip_percent)) {
+        const Wide extremes[] = {type_maximum(element), type_minimum(element), element->most + 1,
+                                 element->least - 1, (Wide)1 << below(g, element->count)};
         const uint32_t at = chance(g, 40) ? length - 1 : below(g, length);
-        line(g, "%s[%u] = %s;", name, at,
-             integer_literal(g, element, extremes[below(g, COUNT_OF(extremes))]).text);
+        const Expr extreme = integer_literal(g, element, extremes[below(g, COUNT_OF(extremes))]);
+        line(g, "%s{ %s[%u] = %s; }", is_entry ? "if (input == 2) " : "", name, at, extreme.text);
     }
 }
 
@@ -288,6 +293,16 @@ static void call_kernel(Generator *g, uint32_t first_buffer)
     scope_close(g, scope);
 }
 
+/* Elements that are believed to be small get arithmetic with no clamps. */
+static const Type *element_type(Generator *g)
+{
+    const Type *type = chance(g, 20) ? integer_type(g, "u8") : any_scalar(g);
+    if (type->kind != KIND_INTEGER || chance(g, 35))
+        return type;
+    const Wide most = ((Wide)2 << below(g, chance(g, 70) ? type->count / 2 : type->count - 1)) - 1;
+    return ranged(g, type, chance(g, 40) ? 1 : -most, most);
+}
+
 /* The lengths lie about the sizes of the blocks in which loops are run. */
 bool kernel_on_buffers(Generator *g)
 {
@@ -296,10 +311,10 @@ bool kernel_on_buffers(Generator *g)
         return false;
     const Scope scope = scope_open(g);
     const uint32_t length = lengths[below(g, COUNT_OF(lengths) - (g->context.repeats > 1 ? 4 : 0))];
-    const Type *element = chance(g, 20) ? integer_type(g, "u8") : any_scalar(g);
+    const Type *element = element_type(g);
     for (uint32_t count = 1 + chance(g, 65); count; count--) {
         declare_buffer(g, element, length - 1 + below(g, 3));
-        element = chance(g, 70) ? element : any_scalar(g);
+        element = chance(g, 70) ? element : element_type(g);
     }
     g->fuel -= 8;
     g->body.cost += (uint64_t)g->context.repeats * length;

@@ -186,3 +186,16 @@ Expr read_place(Generator *g, Place place)
     return place.type->kind == KIND_BOOL ? EXPR(g, place.type, "(%s == true)", place.text)
                                          : EXPR(g, place.type, "(%s as %s)", place.text, place.type->name);
 }
+
+Expr hinted_element(Generator *g, bool is_mutable)
+{
+    for (uint32_t tries = 0; tries < 3; tries++) {
+        const Hint *hint = find_hint(g, NULL);
+        if (!hint || !is_scalar(hint->sequence.type->inner) ||
+            (is_mutable && (!hint->sequence.is_mutable || !(SLICEABLE >> hint->sequence.type->kind & 1))))
+            continue;
+        note_use(g, hint->sequence.root, is_mutable);
+        return EXPR(g, hint->sequence.type->inner, "%s[%s]", hint->sequence.text, hint->index);
+    }
+    return NO_EXPR;
+}
