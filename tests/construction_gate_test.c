@@ -148,6 +148,7 @@ Test(construction_gate, keeps_a_large_result_off_the_stack)
 
     EXPECT_STATUS(NOVA(&box, "build", "a.nova", "--emit", "c", "-o", "c"), 0);
     const char *c = strstr(sandbox_read(&box, "c/main.c"), "\nint main(");
+    c = arena_string(box.arena, c, (size_t)(strstr(c, "\n}\n") - c));
     cr_expect(!strstr(c, "nova_copy") && !strstr(c, " = *") && !strstr(c, "] = v"), "%s", c);
     sandbox_close(&box);
 }

@@ -86,6 +86,8 @@ static void change_the_rule(Forge *f, uint32_t record, Step *witness, Map *tried
     const Decision decision = rule->decision;
     rule->decision =
         site_kind_infos[rule->kind].pass == PASS_ALIAS ? DECISION_REALLOC : DECISION_MARK_NOALIAS;
+    if (rule->kind == SITE_RESULT) /* nor that of another kind */
+        rule->decision = DECISION_PASS_BY_VALUE;
     forge_claim(f, record, rule->id, "%s", text_of(f, witness));
     const Refusal refusal = expect_analysis_refuses(f, record);
     cr_expect(refusal.line == record + 1 && !strstr(refusal.cause, "needs a"), "%s: %s", rule->id,

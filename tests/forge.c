@@ -171,3 +171,19 @@ Forge forge_open_file(const char *path)
     const Text text = read_text(arena, path);
     return forge_open_with(arena, text_string(&text), rules_built_in(arena));
 }
+
+Refusal forge_verdict_mended(Forge *forge)
+{
+    for (;;) {
+        const Refusal refusal = forge_verdict(forge);
+        const char *wanted =
+            refusal.code && strstr(refusal.code, "BYTES") ? strchr(refusal.cause, '\'') : NULL;
+        if (!wanted)
+            return refusal;
+        Column column = 0;
+        while (!starts_with(refusal.cause + strlen("the "), column_names[column]))
+            column++;
+        forge_set_cell(forge, refusal.line - 1, column,
+                       arena_string(forge->arena, wanted + 1, strlen(wanted) - 2));
+    }
+}

@@ -46,6 +46,9 @@ const char *forge_circle(const Forge *f, const char *name, Op op, Op hidden);
 /* A null code if the gate accepts. */
 Refusal forge_verdict(const Forge *forge);
 
+/* The same, once each cell whose bytes alone are wrong reads as the gate says that it should. */
+Refusal forge_verdict_mended(Forge *forge);
+
 /* The gate refuses the record with NATIVE_ANALYSIS_ and the code. */
 #define EXPECT_REFUSAL(forge, record, code) expect_refusal(forge, record, "NATIVE_ANALYSIS_" code, __LINE__)
 void expect_refusal(const Forge *forge, uint32_t record, const char *code, int test_line);

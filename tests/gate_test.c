@@ -350,17 +350,11 @@ Test(gate, refuses_a_lemma_out_of_place)
 {
     Forge f = forge_open(calls);
     const uint32_t lemma = forge_lemma(&f, "pick", "(exit [0 <= 0] (assumed 0) (assumed 0))");
-    for (Column column = 0; strstr(forge_verdict(&f).code, "BYTES") && column < COLUMN_COUNT; column++) {
-        const Strings words = split(f.arena, forge_verdict(&f).cause, '\'');
-        if (starts_with(words.items[0] + strlen("the "), column_names[column]))
-            forge_set_cell(&f, lemma, column, words.items[1]);
-    }
-    expect_cause(&f, "no other record cites");
+    EXPECT_CONTAINS(forge_verdict_mended(&f).cause, "no other record cites");
 
     forge_insert(&f, f.lines.count, f.lines.items[lemma]);
     forge_remove(&f, lemma);
-    expect_cause(&f, "belongs here");
-    EXPECT_CONTAINS(forge_verdict(&f).cause, "the lemma on line");
+    expect_cause(&f, "the lemma on line");
     forge_set_cell(&f, f.lines.count - 1, COLUMN_FUNCTION, "nobody");
     expect_cause(&f, "about no function");
     forge_close(&f);

@@ -1,18 +1,21 @@
 /* A table of forged records, each of which one particular test of the checker must catch. */
+#include "evidence/record/site_ids.h"
 #include "tests/forge.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
+#define NEW_LEMMA "a new lemma"
+
 /* The record is the first on the line whose kind and witness, with a space between them, start with `was`.
- * It gets the rule, unless that is null, and the witness. If `was` is null, the witness is a new lemma of the
- * function that has the line's first record. In a witness:
+ * It gets the rule, unless that is null, and the witness. With NEW_LEMMA for a rule, the record stays and its
+ * function gets the witness as a lemma. In a witness:
  *
  *   {store}, {store 2}   the function's first, or second, instruction of that kind; with `>`, after the site
  *   {b store}            its block
  *   {main: call 2}       another function, and an instruction of it
  *   {circle call}        all that is joined to the first such instruction
- *   {value}, {part 1}    of the true witness */
+ *   {value}, {part 1}, {parts}   of the true witness */
 typedef struct {
     const char *program; /* a path without `.nova`, or a source */
     uint32_t line;
@@ -29,12 +32,11 @@ typedef struct {
 
 static ValueId find_site(const Forge *f, const char *id)
 {
-    Map ordinals = {.arena = f->arena};
+    SiteIds *ids = site_ids_create(f->arena, f->program);
     EACH_FUNCTION (function, f->program)
         EACH_VALUE (value, mir_function(f->program, function))
             if (mir_inst(mir_function(f->program, function), value)->site &&
-                strcmp(record_site_id(&ordinals, f->program, &(Record){.function = function, .value = value}),
-                       id) == 0)
+                strcmp(site_ids_next(ids, &(Record){.function = function, .value = value}), id) == 0)
                 return value;
     return (ValueId){0};
 }
@@ -82,7 +84,7 @@ static uint32_t find_record(const Forge *f, const Forgery *forgery)
         const char *was = arena_printf(f->arena, "%s %s", forge_cell(f, record, COLUMN_KIND),
                                        forge_cell(f, record, COLUMN_WITNESS));
         if (strtoul(forge_cell(f, record, COLUMN_LINE), NULL, 10) == forgery->line &&
-            (!forgery->was || starts_with(was, forgery->was)))
+            starts_with(was, forgery->was))
             return record;
     }
     cr_assert_fail("line %u of %s has no %s", forgery->line, forgery->program, forgery->was);
@@ -106,14 +108,14 @@ static void expect_refused(const Forgery *forgery)
         if (rest)
             add_word(&s, &witness, strsep(&rest, "}"));
     }
-    if (!forgery->was)
+    if (forgery->rule && strcmp(forgery->rule, NEW_LEMMA) == 0)
         record = forge_lemma(f, s.function->name, "%s", text_string(&witness));
     else if (forgery->rule)
         forge_claim(f, record, forgery->rule, "%s", text_string(&witness));
     else
         forge_set_cell(f, record, COLUMN_WITNESS, text_string(&witness));
 
-    const Refusal refusal = forge_verdict(f);
+    const Refusal refusal = forge_verdict_mended(f);
     cr_expect(refusal.code && refusal.line == record + 1 && strstr(refusal.code, forgery->code) &&
                   strstr(refusal.cause, forgery->cause),
               "%s on line %u: wanted %s on line %u, got %s on line %u: %s", forgery->witness, forgery->line,
@@ -171,15 +173,15 @@ FORGERIES(proofs,
     {TEXTS, 5, "utf8", NULL, "(boundaries {part 1} (unused))", UNTRUE})
 
 FORGERIES(lemmas,
-    {INDEXED, 3, NULL, NULL, "(element {param} [r <= 0])", "LEMMA", "not every write"},
-    {INDEXED, 3, NULL, NULL, "(exit-with 0 [0 <= 0])", "LEMMA", "no variant"},
-    {INDEXED, 3, NULL, NULL, "(entry [in99 <= 0] (sum))", "PROOF", "cannot be stated"},
-    {INDEXED, 3, NULL, NULL, "(entry [in0 = 0] (sum))", "LEMMA", "no inequality"},
-    {INDEXED, 3, NULL, NULL, "(invariant {b phi} [v999 <= 0] (sum) (sum))", "LEMMA", "no inequality"},
-    {INDEXED, 3, NULL, NULL, "(invariant {b phi} [t0 <= 0] (sum) (sum))", "LEMMA", "no inequality"},
-    {INDEXED, 3, NULL, NULL, "(invariant {b phi} [out0 <= 0, 0 <= 0 => 0 <= 0] (sum) (sum))", "LEMMA", "no inequality"},
-    {RESULTS, 9, NULL, NULL, "(untraced 2)", "LEMMA", "at most one"},
-    {SMALL("fn f(at: usize)", "var a = [1usize, 2]; a[at] = 0; Console.write(a[at]);", "f(1usize.wrappingMul(1));"), 3, NULL, NULL,
+    {INDEXED, 3, "", NEW_LEMMA, "(element {param} [r <= 0])", "LEMMA", "not every write"},
+    {INDEXED, 3, "", NEW_LEMMA, "(exit-with 0 [0 <= 0])", "LEMMA", "no variant"},
+    {INDEXED, 3, "", NEW_LEMMA, "(entry [in99 <= 0] (sum))", "PROOF", "cannot be stated"},
+    {INDEXED, 3, "", NEW_LEMMA, "(entry [in0 = 0] (sum))", "LEMMA", "no inequality"},
+    {INDEXED, 3, "", NEW_LEMMA, "(invariant {b phi} [v999 <= 0] (sum) (sum))", "LEMMA", "no inequality"},
+    {INDEXED, 3, "", NEW_LEMMA, "(invariant {b phi} [t0 <= 0] (sum) (sum))", "LEMMA", "no inequality"},
+    {INDEXED, 3, "", NEW_LEMMA, "(invariant {b phi} [out0 <= 0, 0 <= 0 => 0 <= 0] (sum) (sum))", "LEMMA", "no inequality"},
+    {RESULTS, 9, "", NEW_LEMMA, "(untraced 2)", "LEMMA", "at most one"},
+    {SMALL("fn f(at: usize)", "var a = [1usize, 2]; a[at] = 0; Console.write(a[at]);", "f(1usize.wrappingMul(1));"), 3, "", NEW_LEMMA,
      "(element {load} [r <= {phi}])", "LEMMA", "no bound on elements"})
 
 FORGERIES(alias,
@@ -193,7 +195,7 @@ FORGERIES(growth,
     {VECTORS, 40, "growth (follows", NULL, "(follows {reserve 2})", UNTRUE},
     {VECTORS, 8, "growth", NULL, "(resizable)", UNTRUE})
 
-#define RETURNED(type, value) "fn g(n: u64) -> Box<" type "> {\nfor (i in 0..2) { Console.write(i); }\nreturn Box.create(" value ")!; }\n"
+#define LINK "struct L { rest: Box<L>?; } fn chain(n: u64) -> Box<L>? { if (n == 0) { return null; } return Some(Box.create(L { rest: chain(n - 1) })!); } "
 
 FORGERIES(frames,
     {BOXES, 10, "allocation", NULL, "(read-only {contents})", UNTRUE},
@@ -213,21 +215,37 @@ FORGERIES(frames,
     {VECTORS, 7, "allocation", NULL, "(bounded 8)", UNTRUE},
     {VECTORS, 7, "allocation", "box-as-values", "(read-only {store})", UNTRUE},
     {VECTORS, 13, "allocation", "vector-in-frame", "(bounded 8 (circle {value} {parts}) (assumed 0))", "ESCAPE", "may grow it"},
+    {SMALL("fn f() -> Vector<u8>", "return Vector<u8>.create();", "f();"), 3, "allocation", "small-buffer",
+     "(circle {dangling} (holder {dangling}) (lent {aggregate}) (lent {return}))", "ESCAPE", "its buffer may pass"},
+    {SMALL(LINK "fn f()", "var last: Box<L>? = Some(Box.create(L { rest: null })!); last = chain(0);", "let all = chain(3); f();"),
+     3, "allocation", "box-in-frame", "{circle box-new}", "CONFLICT", "a region's free"},
+    {BOXES, 22, "allocation", NULL, "(circle v999 {parts})", UNTRUE},
+    {"tests/cases/language/c-interface/imported-structs", 37, "allocation", "box-in-frame", "(confined)", "UNKNOWN", "the box-new"},
     {FIXTURE("placement-guards"), 12, "allocation", "box-in-frame", "(confined (lent {call-indirect}))", "DYNAMIC", "by way of"})
-
-#define LINK "struct L { rest: Box<L>?; } fn chain(n: u64) -> Box<L>? { if (n == 0) { return null; } return Some(Box.create(L { rest: chain(n - 1) })!); } "
 
 FORGERIES(regions,
     {REGIONS, 32, "lemma", NULL, "(region {part 1})", "LEMMA", "a circle and the boxes"},
     {REGIONS, 32, "lemma", NULL, "(region {part 1} (serves {chain: call}))", "LEMMA", "a circle and the boxes"},
     {REGIONS, 32, "lemma", NULL, "(region {parts} {part 2})", "LEMMA", "a type twice"},
-    {REGIONS, 39, NULL, NULL, "(region {circle call} (serves {chain: box-new}))", "PRECONDITION", "may be recursive"},
-    {REGIONS, 32, NULL, NULL, "(region (circle {param}) (serves {chain: box-new}))", "LEMMA", "slots and parameters"})
+    {SMALL("fn f(k: i64)", "let scale: Box<dyn fn(i64) -> i64> = Box.create(move (x) => x * k)!; Console.write(scale(2));", "f(1);"),
+     3, "allocation", NEW_LEMMA, "(region (circle {value} {parts}) (serves {f: box-new}))", "DYNAMIC", "the call-indirect"},
+    {REGIONS, 39, "", NEW_LEMMA, "(region {circle call} (serves {chain: box-new}))", "PRECONDITION", "may be recursive"},
+    {REGIONS, 32, "", NEW_LEMMA, "(region (circle {param}) (serves {chain: box-new}))", "LEMMA", "slots and parameters"})
 
 FORGERIES(construction,
     {RESULTS, 13, "construction (destination", NULL, "(destination {param})", UNTRUE},
     {RESULTS, 13, "construction (destination", NULL, "(destination {value} (use {store}))", UNTRUE},
     {RESULTS, 13, "construction (destination", NULL, "(destination {value} (lent {return 2}))", UNTRUE},
+    {RESULTS, 13, "construction (destination", NULL, "(destination {value} (use {extract 5}))", UNTRUE},
+    {SMALL(ROW "fn f(n: u64) -> Row", "return made(n);", "let all = [f, f]; Console.write(all[0](1).id);"), 3, "construction",
+     "build-at-destination", "(built (use {return}))", "CITATION", "has no destination"},
+    {SMALL(ROW "struct Two { row: Row; id: u64; } fn f(v: borrow mut Vector<u8>, out: borrow mut Two)",
+           "out = Two { row: made(1), id: match (v.reserve(4)) { Ok => 1, Err(_) => panic(\"full\") } };",
+           "var v = Vector<u8>.create(); var two = Two { row: made(2), id: 0 }; f(mut v, mut two);"), 3, "construction (b",
+     "build-at-destination", "(built-after {reserve} {parts})", UNTRUE},
+    {SMALL("fn made() -> [u64; 20] { for (i in 0..2) { Console.write(i); } return [1; 20]; } fn f(v: borrow mut Vector<u8>, out: borrow mut [u64; 20])",
+           "let cells = made(); v.reserve(1)!; out = cells;", "var v = Vector<u8>.create(); var cells = made(); f(mut v, mut cells);"),
+     3, "construction", "build-at-destination", "(built-after {reserve} (use {>store}))", UNTRUE},
     {RESULTS, 31, "construction", NULL, "(built)", UNTRUE},
     {RESULTS, 31, "construction", NULL, "(built (use {>store 2}))", UNTRUE},
     {RESULTS, 35, "construction", "build-at-destination", "(built (use {>store}))", UNTRUE},
@@ -246,5 +264,34 @@ FORGERIES(strictness,
     {ARGUMENTS, 6, "demand", "large-argument", "(handed-over v0)", UNTRUE},
     {ARGUMENTS, 10, "demand", "small-shared-parameter", "(always-read v0)", UNTRUE},
     {ARGUMENTS, 10, "demand", "needed-on-both-paths", "(twin {param})", UNTRUE},
+    {SMALL("fn f(n: borrow mut u64)", "Console.write(n);", "var n = 1u64; f(mut n);"), 1, "demand", "small-shared-parameter",
+     "(always-read {load})", UNTRUE},
     {ARGUMENTS, 6, "demand", NULL, "(observable)", UNTRUE})
+
+FORGERIES(shape,
+    {SMALL("fn f(a: u32, b: u32)", "Console.write((a as u64) / (b as u64));", "f(7, 2);"), 3, "width", NULL, "(narrow)", UNTRUE})
 /* clang-format on */
+
+Test(near_miss_gate, regions_that_overlap_or_are_too_many)
+{
+    Forge f = forge_open_file(REGIONS ".nova");
+    const uint32_t first = forge_find(&f, 32, LEMMA_KIND);
+    forge_insert(&f, first, f.lines.items[first]);
+    EXPECT_CONTAINS(forge_verdict_mended(&f).cause, "is in two regions");
+    forge_remove(&f, first);
+    for (unsigned i = 0; i < 8; i++)
+        forge_lemma(&f, "trees", "(region (circle v%u) (serves f%u v%u))", forge_value(&f, "trees", OP_CALL),
+                    forge_function(&f, "chain")->id.n, forge_value(&f, "chain", OP_BOX_NEW));
+    EXPECT_CONTAINS(forge_verdict_mended(&f).cause, "too many regions");
+    forge_close(&f);
+}
+
+Test(near_miss_gate, a_shape_record_without_a_rule)
+{
+    Forge f = forge_open_file(VECTORS ".nova");
+    const uint32_t loop = forge_find(&f, 4, "loop");
+    forge_set_cell(&f, loop, COLUMN_DECISION, "kept");
+    forge_set_cell(&f, loop, COLUMN_RULE, NO_RULE);
+    EXPECT_REFUSAL(&f, loop, "ORDER");
+    forge_close(&f);
+}

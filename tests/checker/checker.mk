@@ -3,7 +3,7 @@
 CHECKER = $(BUILD)/checker
 CHECKER_OBJECTS = $(patsubst %.c,$(CHECKER)/%.o,$(filter evidence/check/%,$(SOURCES)))
 CHECKER_PARTS = $(CHECKER_OBJECTS) $(BUILD)/tests/checker/switch.o $(BUILD)/libnova.a
-CHECKER_SUITES = *gate
+CHECKER_SUITES = @(*gate|rules)
 LEAST_BRANCHES = 95
 
 $(CHECKER)/%.o: %.c

@@ -12,7 +12,7 @@ LIES_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/lies/*.c)) $(FAULTY_
 LIES_WRAPPED = record_write memory_reach memory_read memory_write memory_forget memory_copy memory_string \
                object_to_end
 LIES_LDFLAGS = $(LIES_WRAPPED:%=-Wl,--wrap=%)
-LIES_SHARE = 1 2 2 4000 $(BUILD)/findings $(LIES_NEAR_MISSES)
+LIES_SHARE = 1 3 2 5000 $(BUILD)/findings $(LIES_NEAR_MISSES)
 
 $(BUILD)/faulty/%.o: %.c
 	@mkdir -p $(@D)

@@ -44,6 +44,7 @@ static const struct {
     {DECISION_IN_PLACE, "(built-after {reserve} {route})"},
     {DECISION_NARROW, "(narrow {proofs})"},
     {DECISION_CLONE, "(uniform)"},
+    {DECISION_BRANCH_FREE, "(traced)"},
 };
 
 typedef struct {

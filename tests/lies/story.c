@@ -7,6 +7,7 @@
 
 #include "evidence/record/claims.h"
 #include "evidence/record/header.h"
+#include "evidence/record/site_ids.h"
 #include "passes/passes.h"
 
 #include <string.h>
@@ -109,7 +110,7 @@ Story story_read(Arena *arena, const MirProgram *program, const Rules *rules, co
     header_write(&header, program, rules, header_passes_off(evidence), 0);
     const char *count = strstr(text_string(&header), "\n" COUNT_KEY) + 1;
     Story story = {program, rules, arena_string(arena, header.bytes, (size_t)(count - header.bytes)), {0}};
-    Map ordinals = {.arena = arena};
+    SiteIds *ids = site_ids_create(arena, program);
     EACH_FUNCTION (id, program) {
         const MirFunction *function = mir_function(program, id);
         const Steps *lemmas = map_get(&said.lemmas, function->name, strlen(function->name));
@@ -120,7 +121,7 @@ Story story_read(Arena *arena, const MirProgram *program, const Rules *rules, co
             if (!mir_inst(function, value)->site)
                 continue;
             Record record = {.function = id, .value = value};
-            record.site = record_site_id(&ordinals, program, &record);
+            record.site = arena_printf(arena, "%s", site_ids_next(ids, &record));
             const Record *found = map_get(&said.sites, record.site, strlen(record.site));
             if (found)
                 record = (Record){id, value, found->rule, found->witness, record.site};
@@ -246,11 +247,10 @@ const Plan *story_submit_draft(Arena *arena, const Story *story, const Text *dra
 Text story_render(Arena *arena, const Story *story, const Plan *plan)
 {
     Text text = start_evidence(arena, story);
-    Map ordinals = {.arena = arena};
+    SiteIds *ids = site_ids_create(arena, story->program);
     LIST_EACH (entry, &story->entries) {
         Record record = entry->record;
-        if (!record.value.n)
-            record.site = record_site_id(&ordinals, story->program, &record);
+        record.site = site_ids_next(ids, &record);
         if (record.witness)
             record_write(&text, arena, plan_subject(plan), &record);
     }

@@ -217,16 +217,27 @@ static bool can_wait(const Claim *claim, ValueId first, ValueId end, const Inst 
 /* A new box cannot be reached by operands that are older. A vector's buffer goes with the vector. */
 static bool check_allocated_place(const Claim *claim, const Inst *allocation, const Inst *address)
 {
-    if (allocation->op == OP_BOX_NEW)
-        return FITS(claim,
-                    address->op == OP_CONTENTS && mir_operand(claim->function, address, 0) == allocation);
+    const bool is_box = allocation->op == OP_BOX_NEW;
+    const Inst *base =
+        address->op == (is_box ? OP_CONTENTS : OP_ELEMENT) ? mir_operand(claim->function, address, 0) : NULL;
     if (!FITS(claim,
-              address->op == OP_ELEMENT &&
-                  header_field(claim, mir_operand(claim->function, address, 0), allocation) == MIR_DATA))
+              base && (is_box ? base == allocation : header_field(claim, base, allocation) == MIR_DATA)))
         return false;
+    if (is_box)
+        return true;
     const MemoryPlace place =
         place_of_vector(claim->state->places, claim->graph, allocation->operands.items[0]);
     return check_call_is_apart(claim, &place);
+}
+
+/* Where the allocation fails, the call is made as it was, and may have any use. */
+static bool goes_only_by_route(const Claim *claim, BlockId failure)
+{
+    LIST_EACH (user, &claim->graph->users[claim->call.n])
+        if (user->n != claim->order->route.items[0].n && inst_of(claim, *user)->op != OP_OUTPUT &&
+            !graph_dominates(claim->graph, failure, inst_of(claim, *user)->block))
+            return false;
+    return true;
 }
 
 static bool check_built_after(const Claim *claim)
@@ -248,15 +259,11 @@ static bool check_built_after(const Claim *claim)
         !call_may_handle_boxes(claim->state->places, claim->function, inst_of(claim, claim->call)) &&
         inst_of(claim, store)->block.n == success.n &&
         can_wait(claim, (ValueId){claim->call.n + 1}, test, allocation) &&
-        can_wait(claim, mir_block(claim->function, success)->insts.items[0], store, allocation);
+        can_wait(claim, mir_block(claim->function, success)->insts.items[0], store, allocation) &&
+        goes_only_by_route(claim, failure);
     if (!FITS(claim, has_shape) ||
         !check_unguarded(claim->checker, GUARD_BIT(GUARD_EFFECT) | HIDDEN_USES, claim->function->id, first))
         return false;
-    LIST_EACH (user, &claim->graph->users[claim->call.n])
-        if (!FITS(claim, user->n == claim->order->route.items[0].n ||
-                             inst_of(claim, *user)->op == OP_OUTPUT ||
-                             graph_dominates(claim->graph, failure, inst_of(claim, *user)->block)))
-            return false;
     return check_allocated_place(claim, allocation, mir_operand(claim->function, inst_of(claim, store), 0));
 }
 
