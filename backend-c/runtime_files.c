@@ -9,7 +9,7 @@
 #define RUNTIME_FILES(X) \
     X(bits) X(frame) X(region) X(command) X(file) X(input) X(scratch) X(socket) \
     X(arena) X(base) X(bytes) X(chunks) X(counting) X(format) X(freestanding) X(heap) X(heap_malloc) X(heap_tuned) \
-    X(machine) X(nova) X(numbers) X(pages) X(process) X(raw) X(shortest) X(thread) X(vector)
+    X(machine) X(nova) X(numbers) X(output) X(pages) X(process) X(raw) X(shortest) X(thread) X(vector)
 /* clang-format on */
 
 #define X(name) EMBED(runtime_##name, "runtime/" #name ".h");

@@ -302,11 +302,9 @@ Words audit_commands(Arena *arena)
 
 OptionNames audit_options(Arena *arena, const char *name)
 {
-    static const OptionName of_report[] = {
-        {"format", "html|json|sarif|markdown"}, {"output", "OUT"}, {"rules", "DIR"}};
+    if (strcmp(name, "report") == 0)
+        return audit_report_options(arena);
     OptionNames names = {0};
-    for (size_t i = 0; strcmp(name, "report") == 0 && i < COUNT_OF(of_report); i++)
-        LIST_PUSH(arena, &names, of_report[i]);
     const AuditCommand *command = find_command(name);
     for (Flag flag = 0; command && flag < FLAG_COUNT; flag++)
         if (command->flags & 1U << flag) {

@@ -26,12 +26,20 @@ static const Format formats[] = {
     {"markdown", ".md", report_write_markdown},
 };
 
+#define FORMAT_CHOICES "html|json|sarif|markdown"
+
 typedef struct {
     const char *evidence, *output, *rules;
     Words places;
     const Format *format;
     bool wants_help;
 } Arguments;
+
+static const struct option table[] = {{"format", required_argument, NULL, 'f'},
+                                      {"output", required_argument, NULL, 'o'},
+                                      {"rules", required_argument, NULL, 'r'},
+                                      {"help", no_argument, NULL, 'h'},
+                                      {0}};
 
 static const char help[] =
     "Usage: nova audit report EVIDENCE [SOURCE...] [--format html|json|sarif|markdown] [-o OUT] [--rules "
@@ -52,17 +60,12 @@ static Status choose_format(Arguments *arguments, const char *name)
             arguments->format = format;
             return STATUS_DONE;
         }
-    return name ? complain(STATUS_USAGE, "'--format' takes html|json|sarif|markdown, not '%s'", name)
-                : complain(STATUS_USAGE, "'audit report' needs '--format html|json|sarif|markdown'");
+    return name ? complain(STATUS_USAGE, "'--format' takes " FORMAT_CHOICES ", not '%s'", name)
+                : complain(STATUS_USAGE, "'audit report' needs '--format " FORMAT_CHOICES "'");
 }
 
 static Status read_arguments(Arena *arena, int argc, char **argv, Arguments *arguments)
 {
-    static const struct option table[] = {{"format", required_argument, NULL, 'f'},
-                                          {"output", required_argument, NULL, 'o'},
-                                          {"rules", required_argument, NULL, 'r'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
     const char *format = NULL;
     for (int code; (code = getopt_long(argc, argv, ":o:h", table, NULL)) != -1;) {
         switch (code) {
@@ -147,4 +150,14 @@ int audit_report_main(int argc, char **argv)
     arena_destroy(scratch);
     arena_destroy(arena);
     return (int)status;
+}
+
+OptionNames audit_report_options(Arena *arena)
+{
+    OptionNames names = {0};
+    for (const struct option *option = table; option->name; option++) {
+        const char *argument = option->val == 'f' ? FORMAT_CHOICES : "VALUE";
+        LIST_PUSH(arena, &names, (OptionName){option->name, option->has_arg ? argument : NULL});
+    }
+    return names;
 }

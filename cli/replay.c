@@ -3,6 +3,7 @@
 
 #include "cli/files.h"
 #include "cli/input.h"
+#include "evidence/record/header.h"
 #include "frontend/lower/lower.h"
 
 #include <sha2.h>
@@ -90,6 +91,19 @@ static const char *what_is_lacking(Arena *arena, const Replay *replay)
                                   : "");
 }
 
+/* Null unless the gate would refuse the evidence as stale, which says nothing against it. */
+static const char *what_else_made_it(Arena *arena, const ReplayRequest *request)
+{
+    if (strcmp(request->evidence->compiler, NOVA_VERSION) != 0)
+        return arena_printf(arena,
+                            "The evidence is from nova %s, and this is " NOVA_VERSION
+                            ", so the gate was not replayed.",
+                            request->evidence->compiler);
+    if (strcmp(request->evidence->rules_digest, header_rules_digest(arena, request->rules)) != 0)
+        return "The build had other rule tables than these (see --rules), so the gate was not replayed.";
+    return NULL;
+}
+
 /* Evidence does not say whether its build was freestanding or for a debugger. Its digest of the MIR tells,
  * and the gate compares that before any record. */
 static void pass_gate(Arena *arena, const ReplayRequest *request, const Sources *sources, Replay *replay)
@@ -140,6 +154,8 @@ Status replay_evidence(Arena *arena, const ReplayRequest *request, Replay *repla
         LIST_PUSH(arena, sources, LIST_LAST(&replay->sources).file);
     }
     replay->verdict = what_is_lacking(arena, replay);
+    if (!replay->verdict)
+        replay->verdict = what_else_made_it(arena, request);
     if (!replay->verdict)
         pass_gate(arena, request, sources, replay);
     return STATUS_DONE;

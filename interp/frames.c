@@ -149,7 +149,7 @@ void run_return(Machine *m)
         object_end(m, object_to_end(m, frame_cell(frame, *slot)->address, OBJECT_SLOT));
     if (!caller) {
         heap_report(m);
-        exit(first_ghost ? (int)operand(m, 0)->integer : 0);
+        stop_with_status(first_ghost ? (int)operand(m, 0)->integer : 0);
     }
 
     for (uint32_t i = 0; i < function->ghost_outputs; i++)

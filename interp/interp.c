@@ -187,7 +187,7 @@ static void run_instruction(Machine *m, const Inst *inst)
     case OP_BRANCH: run_branch(m); return;
     case OP_RETURN: run_return(m); return;
     case OP_PANIC: run_panic(m);
-    case OP_EXIT: exit((int)A);
+    case OP_EXIT: stop_with_status((int)A);
     case OP_UNREACHABLE: stop_with_fault(m, "reached code that is said to be unreachable");
     }
     stop_with_refusal(m, op_infos[inst->op].text);

@@ -143,6 +143,7 @@ _Noreturn void stop_with_fault(const Machine *m, const char *format, ...)
 _Noreturn void stop_with_panic(const Machine *m, const void *reason, size_t size);
 _Noreturn void stop_at_failed_check(const Machine *m, PanicReason reason) __attribute__((cold));
 _Noreturn void stop_with_refusal(const Machine *m, const char *name);
+_Noreturn void stop_with_status(int status);
 const char *position_text(const Machine *m, const Inst *inst);
 
 static inline void check(const Machine *m, bool holds, PanicReason reason)

@@ -1,9 +1,12 @@
 /* Ends the program with a panic, a fault or a refusal. */
 #include "interp/machine.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sysexits.h>
+#include <unistd.h>
 
 enum { FRAMES_SHOWN = 8 };
 
@@ -76,4 +79,12 @@ void stop_with_refusal(const Machine *m, const char *name)
     fflush(stdout);
     fprintf(stderr, "nova: the interpreter cannot run '%s' at %s\n", name, nearest_position(m));
     exit(INTERP_REFUSAL_STATUS);
+}
+
+void stop_with_status(int status)
+{
+    const bool is_lost = (fflush(stdout) != 0 || ferror(stdout)) && fcntl(STDOUT_FILENO, F_GETFD) >= 0;
+    if (is_lost)
+        fputs("nova: cannot write to standard output\n", stderr);
+    exit(is_lost ? EX_IOERR : status);
 }

@@ -12,13 +12,12 @@ strip --remove-section=.comment --remove-section=.note "$root/usr/bin/nova"
 gzip -9n "$root/usr/share/man/man1/nova.1"
 
 # dpkg-shlibdeps runs only in a source package.
-mkdir "$root/debian"
+mkdir "$root/debian" "$root/DEBIAN"
 : >"$root/debian/control"
 libraries=$(cd "$root" && dpkg-shlibdeps -O usr/bin/nova)
 rm -r "$root/debian"
 
 size=$(du -ks --apparent-size "$root" | cut -f1)
-mkdir "$root/DEBIAN"
 (cd "$root" && find usr -type f -exec md5sum {} + | LC_ALL=C sort -k2) >"$root/DEBIAN/md5sums"
 
 # OpenStack's client also has a /usr/bin/nova.

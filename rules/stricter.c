@@ -86,6 +86,22 @@ static bool keeps_headings(TableReader *reader, const Row *row, const Row *origi
                                                first_cells(reader->arena, original, original->cells.count));
 }
 
+/* Wherever the text has a rule's former id. */
+static const char *with_present_ids(Arena *arena, const char *text)
+{
+    static const struct {
+        const char *former, *present;
+    } renamed[] = {{"sum-in-batches", "result-in-blocks"}};
+    for (size_t i = 0; i < COUNT_OF(renamed); i++) {
+        Text changed = {.arena = arena};
+        for (const char *at; (at = strstr(text, renamed[i].former)); text = at + strlen(renamed[i].former))
+            text_printf(&changed, "%.*s%s", (int)(at - text), text, renamed[i].present);
+        text_add(&changed, text);
+        text = text_string(&changed);
+    }
+    return text;
+}
+
 /* A copy that an earlier version exported lacks the rows that have come since. If the table may lose no row,
  * it is given them. A rule or a fact that it lacks stays off. */
 static const char *with_later_rows(Arena *arena, const RuleFile *file, const RuleFile *built_in)
@@ -178,6 +194,7 @@ const Rules *rules_load_stricter(Arena *arena, RuleFiles files, const char **err
     files.items = ARENA_COPY(arena, RuleFile, files.items, files.count);
     bool holds = true;
     for (uint32_t i = 0; holds && i < files.count; i++) {
+        files.items[i].text = with_present_ids(arena, files.items[i].text);
         files.items[i].text = with_later_rows(arena, &files.items[i], &built_in->files.items[i]);
         holds = keeps_rows(&reader, &files.items[i], &built_in->files.items[i]);
     }

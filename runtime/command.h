@@ -31,6 +31,11 @@ NOVA_OUTLINE i64 nova_command_run(const void *words)
     pid_t child = 0;
     int status = 0;
     nova_flush();
+
+    /* A parent may leave this signal ignored, and then the system discards each child's status. */
+    struct sigaction action;
+    if (sigaction(SIGCHLD, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+        signal(SIGCHLD, SIG_DFL);
     int error = posix_spawnp(&child, arguments[0], NULL, NULL, arguments, environ);
     i64 outcome = error ? -error : NOVA_RETRY(waitpid(child, &status, 0));
     if (outcome < 0)

@@ -19,6 +19,17 @@ NOVA_INLINE i64 nova_outcome(i64 result)
 /* The outcome of a system call, repeated for as long as a signal interrupts it. */
 #define NOVA_RETRY(call) nova_outcome(TEMP_FAILURE_RETRY(call))
 
+/* Passes on the outcome of making a descriptor. If the process began with a standard stream closed, the new
+ * one has that stream's number, and would be written or read in its place. */
+NOVA_OUTLINE i64 nova_own_descriptor(i64 outcome)
+{
+    if (outcome < 0 || outcome > STDERR_FILENO)
+        return outcome;
+    const i64 moved = nova_outcome(fcntl((int)outcome, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+    close((int)outcome);
+    return moved;
+}
+
 /* Fails if C could not see the whole path. */
 NOVA_INLINE bool nova_terminate_path(char name[NOVA_MAX_PATH + 1], const u8 *path, u64 size)
 {
@@ -32,7 +43,9 @@ NOVA_INLINE bool nova_terminate_path(char name[NOVA_MAX_PATH + 1], const u8 *pat
 NOVA_OUTLINE i64 nova_open_path(const u8 *path, u64 size, int flags)
 {
     char name[NOVA_MAX_PATH + 1];
-    return nova_terminate_path(name, path, size) ? NOVA_RETRY(open(name, flags | O_CLOEXEC, 0644)) : -EINVAL;
+    return nova_terminate_path(name, path, size)
+               ? nova_own_descriptor(NOVA_RETRY(open(name, flags | O_CLOEXEC, 0644)))
+               : -EINVAL;
 }
 
 NOVA_INLINE i64 nova_file_open(const u8 *path, u64 size)

@@ -5,8 +5,6 @@
 
 #include "heap.h"
 
-#include <pthread.h>
-
 enum { NOVA_SMALL_BUFFER_SIZE = 256, NOVA_MAX_OFFERS = 4 };
 
 /* No mapping comes this near to the top of the first thread's stack. */
@@ -18,25 +16,6 @@ typedef struct {
 } NovaStack;
 
 NOVA_THREAD_STATE(nova_stack, NovaStack);
-
-NOVA_INLINE void nova_frame_set_stack(uintptr_t start, size_t size)
-{
-    nova_stack.start = start;
-    nova_stack.size = size;
-}
-
-/* For a thread other than the first. */
-NOVA_INLINE void nova_frame_find_stack(void)
-{
-    pthread_attr_t attributes;
-    if (pthread_getattr_np(pthread_self(), &attributes) != 0)
-        return;
-    void *start;
-    size_t size;
-    if (pthread_attr_getstack(&attributes, &start, &size) == 0)
-        nova_frame_set_stack((uintptr_t)start, size);
-    pthread_attr_destroy(&attributes);
-}
 
 NOVA_INLINE bool nova_is_in_frame(const void *block)
 {

@@ -32,3 +32,7 @@ NOVA_INLINE void *nova_extend(void *block, NOVA_UNUSED size_t size, size_t new_s
 NOVA_INLINE void nova_share_heap(void)
 {
 }
+
+NOVA_INLINE void nova_trim_heap(void)
+{
+}

@@ -102,6 +102,15 @@ NOVA_INLINE void nova_share_heap(void)
         nova_end_round(0);
 }
 
+/* Unmaps all that is kept, for when something else needs the addresses. */
+NOVA_COLD void nova_trim_heap(void)
+{
+    pthread_mutex_lock(&nova_heap_lock);
+    nova_return_lists();
+    nova_pages_shed(SIZE_MAX);
+    pthread_mutex_unlock(&nova_heap_lock);
+}
+
 /* The caller holds the lock. */
 NOVA_COLD uintptr_t nova_take_pages(size_t size, size_t align)
 {

@@ -4,20 +4,27 @@
 #include "file.h"
 #include "process.h"
 
+#include <pthread.h>
+
 #define NOVA_MAX_CHARACTER 4
 
 typedef struct {
     u64 start, end; /* the bytes that were read and not yet taken */
+    bool is_locked;
     u8 bytes[64 * NOVA_KIB];
 } NovaInput;
 
 NOVA_STATE(nova_input, NovaInput);
+NOVA_STATE(nova_input_mutex, pthread_mutex_t) = PTHREAD_MUTEX_INITIALIZER;
 
-/* Whoever supplies the input may be waiting for the output. */
+/* Whoever supplies the input may be waiting for the output. Another process may have made it non-blocking. */
 NOVA_INLINE i64 nova_await_input(u8 *bytes, u64 size)
 {
     nova_flush();
-    return nova_file_read(STDIN_FILENO, bytes, size);
+    i64 outcome;
+    while ((outcome = nova_file_read(STDIN_FILENO, bytes, size)) == -EAGAIN)
+        poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, -1);
+    return outcome;
 }
 
 NOVA_INLINE i64 nova_take_input(u8 *bytes, u64 size)
@@ -39,17 +46,22 @@ NOVA_OUTLINE i64 nova_refill_input(void)
     return outcome;
 }
 
-/* The buffer is used only between these two. They borrow the lock of C's stream. */
+/* The buffer is used only between these two. The lock is not that of C's stream, which `exit` may wait for.
+ */
 NOVA_INLINE void nova_input_lock(void)
 {
-    if (!NOVA_IS_ONLY_THREAD)
-        flockfile(stdin);
+    if (NOVA_IS_ONLY_THREAD)
+        return;
+    pthread_mutex_lock(&nova_input_mutex);
+    nova_input.is_locked = true;
 }
 
 NOVA_INLINE void nova_input_unlock(void)
 {
-    if (!NOVA_IS_ONLY_THREAD)
-        funlockfile(stdin);
+    if (!nova_input.is_locked)
+        return;
+    nova_input.is_locked = false;
+    pthread_mutex_unlock(&nova_input_mutex);
 }
 
 NOVA_OUTLINE i64 nova_input_read(u8 *bytes, u64 size)

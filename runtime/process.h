@@ -1,22 +1,13 @@
-/* Output, panics, and the start and end of the process. Output goes through C's `stdout`, so it stays in
- * order with that of C code, and `exit` flushes it. */
+/* Panics, and the start and end of the process. */
 #pragma once
 
 #include "counting.h"
-#include "format.h"
 #include "frame.h"
+#include "output.h"
 
-#include <stdio.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-/* With one thread, a stream need not be locked. */
-#if __has_include(<sys/single_threaded.h>)
-#include <sys/single_threaded.h>
-#define NOVA_IS_ONLY_THREAD __libc_single_threaded
-#else
-#define NOVA_IS_ONLY_THREAD false
-#endif
 
 NOVA_STATE(nova_argc, int);
 NOVA_STATE(nova_argv, char **);
@@ -30,9 +21,10 @@ NOVA_INLINE void nova_read_surroundings(int argc, char **argv)
 
 NOVA_INLINE void nova_start(int argc, char **argv)
 {
-    nova_frame_set_stack((uintptr_t)argv - NOVA_FIRST_STACK_SIZE, NOVA_FIRST_STACK_SIZE);
+    nova_stack = (NovaStack){(uintptr_t)argv - NOVA_FIRST_STACK_SIZE, NOVA_FIRST_STACK_SIZE};
     static char buffer[64 * NOVA_KIB];
     setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof buffer);
+    nova_owns_output = true;
     nova_read_surroundings(argc, argv);
 }
 
@@ -47,50 +39,18 @@ NOVA_INLINE void nova_start(int argc, char **argv)
 /* Follows the return from the program's `main`. */
 NOVA_INLINE int nova_finish(int status)
 {
+    nova_flush();
     nova_report_counts();
     return status;
 }
 
+/* C lets only one thread call `exit`. The lock is never given back, so any other waits for the end. */
 NOVA_INLINE _Noreturn void nova_exit(int status)
 {
+    flockfile(stdout);
+    nova_empty_buffer();
     nova_counts.reports = false;
     exit(status);
-}
-
-NOVA_INLINE void nova_flush(void)
-{
-    fflush(stdout);
-}
-
-NOVA_OUTLINE void nova_write_bytes(const u8 *bytes, u64 size)
-{
-    if (!size)
-        return;
-    if (!NOVA_IS_ONLY_THREAD)
-        fwrite(bytes, 1, size, stdout);
-    else if (size == 1)
-        putc_unlocked(*bytes, stdout);
-    else
-        (fwrite_unlocked)(bytes, 1, size, stdout);
-}
-
-#define NOVA_WRITER(name, Type)                                  \
-    NOVA_OUTLINE void nova_write_##name(Type value)              \
-    {                                                            \
-        u8 text[NOVA_NUMBER_ROOM];                               \
-        nova_write_bytes(text, nova_format_##name(text, value)); \
-    }
-
-NOVA_WRITER(signed, i64)
-NOVA_WRITER(unsigned, u64)
-NOVA_WRITER(f32, f32)
-NOVA_WRITER(f64, f64)
-
-NOVA_OUTLINE void nova_write_error(const u8 *bytes, u64 size)
-{
-    nova_flush();
-    if (size)
-        fwrite(bytes, 1, size, stderr);
 }
 
 /* A place where the program can panic. */
@@ -103,14 +63,29 @@ typedef struct {
 /* The program defines this. */
 NOVA_INLINE const NovaSite *nova_site(u32 number);
 
+NOVA_COLD void nova_send_error_text(const char *text)
+{
+    nova_send_error(text, strlen(text));
+}
+
 NOVA_COLD _Noreturn void nova_panic_with(u32 number, const u8 *message, u64 size)
 {
     const NovaSite *site = nova_site(number);
-    nova_flush();
-    flockfile(stderr); /* keeps the line whole if another thread panics too */
-    fprintf(stderr, "nova panic: %s", site->reason);
-    nova_write_error(message, size);
-    fprintf(stderr, " at %s:%u:%u\n", site->file, site->line, site->column);
+    /* The message must not be lost for a closed pipe or a full disk at standard output. The locks keep it
+     * whole. */
+    signal(SIGPIPE, SIG_IGN);
+    flockfile(stdout);
+    nova_is_panicking = true;
+    nova_empty_buffer();
+    flockfile(stderr);
+    char position[sizeof ":4294967295:4294967295\n"];
+    snprintf(position, sizeof position, ":%u:%u\n", site->line, site->column);
+    nova_send_error_text("nova panic: ");
+    nova_send_error_text(site->reason);
+    nova_send_error(message, size);
+    nova_send_error_text(" at ");
+    nova_send_error_text(site->file);
+    nova_send_error_text(position);
     abort();
 }
 

@@ -21,7 +21,7 @@ NOVA_INLINE NovaAddress nova_address(u32 host, u16 port)
 
 NOVA_INLINE i64 nova_socket_open(void)
 {
-    return nova_outcome(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    return nova_own_descriptor(nova_outcome(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)));
 }
 
 NOVA_OUTLINE i64 nova_socket_listen(i32 descriptor, u32 host, u16 port)
@@ -41,9 +41,15 @@ NOVA_OUTLINE i64 nova_socket_port(i32 descriptor)
     return getsockname(descriptor, &address.any, &size) < 0 ? -errno : ntohs(address.inet.sin_port);
 }
 
+/* A connection that broke while it waited is no failure of the listener. */
 NOVA_OUTLINE i64 nova_socket_accept(i32 descriptor)
 {
-    return NOVA_RETRY(accept4(descriptor, NULL, NULL, SOCK_CLOEXEC));
+    i64 outcome;
+    do
+        outcome = NOVA_RETRY(accept4(descriptor, NULL, NULL, SOCK_CLOEXEC));
+    while (outcome == -ECONNABORTED || outcome == -EPROTO || outcome == -ENETUNREACH ||
+           outcome == -EHOSTUNREACH);
+    return nova_own_descriptor(outcome);
 }
 
 NOVA_OUTLINE i64 nova_socket_connect(i32 descriptor, u32 host, u16 port)
