@@ -67,8 +67,8 @@ static void add_users_flags(const Workspace *space, Words *arguments, bool links
 {
     const Words *flags = &space->options->cflags;
 
-    /* clang would remark on each flag that is for the other step. */
-    if (flags->count)
+    /* clang would remark on each flag that is for the other step, here or in the compiler's own words. */
+    if (flags->count || space->compiler.words.count > 1)
         LIST_PUSH(space->arena, arguments, "-Wno-unused-command-line-argument");
     for (uint32_t i = 0; i < flags->count; i++) {
         const char *flag = flags->items[i];

@@ -214,6 +214,7 @@ Test(building, flags_for_the_linker_reach_only_the_linker)
                           7)
                 .err,
             "");
+    EXPECT_STATUS(NOVA(&box, "run", "small.nova", "--cc", "clang -Werror -fuse-ld=lld -L."), 7);
     sandbox_close(&box);
 }
 

@@ -60,7 +60,8 @@ static bool runs_in(const Case *test, Configuration configuration)
     bool is_workload = strstr(test->path, "/workloads/");
     const char *request = getenv("NOVA_CONFIGURATION");
     if (request || configurations[configuration].request)
-        return request && configurations[configuration].request && strcmp(request, configurations[configuration].request) == 0;
+        return request && configurations[configuration].request &&
+               strcmp(request, configurations[configuration].request) == 0;
     switch (configuration) {
     case GCC: return true;
     case SANITIZED: return !is_workload;
