@@ -76,7 +76,7 @@ $(BUILD)/lint/%.passed: %.c .clang-tidy
 	@touch $@
 
 include packaging/packaging.mk
--include perf/bench.mk perf/soak.mk
+-include perf/bench.mk perf/soak.mk perf/rebuild.mk
 -include tests/reports/reports.mk tests/gates/gates.mk tests/fuzz/fuzz.mk tests/targets.mk
 -include tests/lies/lies.mk tests/checker/checker.mk tests/parsers/parsers.mk
 -include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(patsubst %.c,$(BUILD)/lint/%.d,$(filter %.c,$(LINTED)))

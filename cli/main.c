@@ -4,13 +4,14 @@
 #include "cli/completion.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 
-/* Only the pages that are touched cost memory. Where address space is limited, a smaller stack must do. */
-enum { STACK_BYTES = 1 << 30, LEAST_STACK_BYTES = 1 << 26 };
+enum { STACK_BYTES = 1 << 30, LEAST_STACK_BYTES = 1 << 26, STACKS_IN_A_CAP = 8 };
 
 typedef struct {
     int argc;
@@ -46,6 +47,19 @@ static void *compiler_thread(void *argument)
     return NULL;
 }
 
+/* Only the pages that are touched cost memory, but a cap on addresses or on data counts them all. */
+static size_t stack_bytes(void)
+{
+    static const int caps[] = {RLIMIT_AS, RLIMIT_DATA};
+    size_t size = STACK_BYTES;
+    for (size_t i = 0; i < COUNT_OF(caps); i++) {
+        struct rlimit cap;
+        if (getrlimit(caps[i], &cap) == 0 && cap.rlim_cur / STACKS_IN_A_CAP < size)
+            size = cap.rlim_cur / STACKS_IN_A_CAP;
+    }
+    return size < LEAST_STACK_BYTES ? LEAST_STACK_BYTES : size;
+}
+
 int main(int argc, char **argv)
 {
     Invocation invocation = {.argc = argc, .argv = argv};
@@ -56,11 +70,13 @@ int main(int argc, char **argv)
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &invocation.signal_mask);
 
+    /* A heap of the thread's own would reserve 64 MiB more. */
+    mallopt(M_ARENA_MAX, 1);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_t thread;
     int failure = EAGAIN;
-    for (size_t size = STACK_BYTES; failure && size >= LEAST_STACK_BYTES; size /= 4) {
+    for (size_t size = stack_bytes(); failure && size >= LEAST_STACK_BYTES; size /= 4) {
         pthread_attr_setstacksize(&attributes, size);
         failure = pthread_create(&thread, &attributes, compiler_thread, &invocation);
     }

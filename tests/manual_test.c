@@ -1,5 +1,11 @@
-/* The help, the manual, the man page and shell completion agree about the options. */
+/* The help, the manual, the man page and shell completion agree about the options, and links lead somewhere.
+ */
 #include "tests/support.h"
+
+#include "cli/files.h"
+
+#include <ctype.h>
+#include <unistd.h>
 
 #define OFFERS(box, ...) EXPECT_STATUS(NOVA(box, "complete", __VA_ARGS__), 0).out
 
@@ -72,5 +78,50 @@ Test(manual, every_command_and_option_is_described)
         expect_each(&box, OFFERS(&box, "audit", *command, "--"), audit_man, "the man page");
         expect_each(&box, OFFERS(&box, "audit", *command, "--"), auditing, "the pages on auditing");
     }
+    sandbox_close(&box);
+}
+
+/* A heading's anchor is its letters, digits, `_` and `-` in lower case, with `-` for a space. */
+static bool has_anchor(Sandbox *box, const char *path, const char *anchor)
+{
+    const Strings lines = split(box->arena, page_text(box, path), '\n');
+    LIST_EACH (line, &lines) {
+        if (**line != '#')
+            continue;
+        Text own = {.arena = box->arena};
+        for (const char *at = *line + strspn(*line, "# "); *at; at++)
+            if (isalnum((unsigned char)*at) || strchr("_- ", *at))
+                text_printf(&own, "%c", *at == ' ' ? '-' : tolower(*at));
+        if (strcmp(text_string(&own), anchor) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void expect_link(Sandbox *box, const char *page, const char *link)
+{
+    const int size = (int)strcspn(link, "#");
+    const char *path =
+        size ? arena_printf(box->arena, "%s/%.*s", path_folder(box->arena, page), size, link) : page;
+    cr_expect(access(path, F_OK) == 0 && (!link[size] || has_anchor(box, path, link + size + 1)),
+              "%s: the link to %s leads nowhere", page, link);
+}
+
+Test(manual, each_page_has_a_title_and_links_that_lead_somewhere)
+{
+    Sandbox box = sandbox_open();
+    const Strings pages =
+        split(box.arena, RUN_IN(&box, ".", "find", "README.md", "compat", "docs", "-name", "*.md").out, '\n');
+    uint32_t link_count = 0;
+    LIST_EACH (page, &pages) {
+        cr_expect(starts_with(page_text(&box, *page), "# "), "%s has no title", *page);
+        const Outcome found = RUN_IN(&box, ".", "grep", "-oP",
+                                     "\\]\\(\\K([\\w./-]+[./]\\w+(#[\\w-]+)?|#[\\w-]+)(?=\\))", *page);
+        const Strings links = split(box.arena, found.out, '\n');
+        LIST_EACH (link, &links)
+            expect_link(&box, *page, *link);
+        link_count += links.count;
+    }
+    cr_expect_gt(link_count, 50);
     sandbox_close(&box);
 }
