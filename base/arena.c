@@ -23,6 +23,13 @@
 #define IS_SANITIZED false
 #endif
 
+#if IS_SANITIZED
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
 enum { SMALL_CHUNK_BYTES = 64 * 1024, HUGE_PAGE_BYTES = 2 * 1024 * 1024, ALIGNMENT = alignof(max_align_t) };
 
 typedef struct Chunk {
@@ -90,6 +97,7 @@ static void chunk_remove(Chunk **list)
 {
     Chunk *chunk = *list;
     *list = chunk->older;
+    ASAN_UNPOISON_MEMORY_REGION(&chunk->size, sizeof chunk->size);
     if (is_mapped(chunk->size))
         munmap(chunk, chunk->size);
     else
@@ -153,6 +161,7 @@ static __attribute__((noinline)) void *take_elsewhere(Arena *arena, size_t bytes
 {
     if (bytes > arena->newest->size / 4 || IS_SANITIZED) {
         arena->blocks = chunk_create(sizeof(Chunk) + bytes, arena->blocks);
+        ASAN_POISON_MEMORY_REGION(&arena->blocks->size, sizeof arena->blocks->size);
         return arena->blocks->bytes;
     }
     add_chunk(arena);
@@ -198,6 +207,7 @@ static Chunk **find_mapped(Arena *arena, const void *objects, size_t bytes)
 void arena_release(Arena *arena, const void *objects, size_t bytes)
 {
     Chunk **block = find_mapped(arena, objects, bytes);
+    ASAN_POISON_MEMORY_REGION(objects, bytes);
     if (block)
         chunk_remove(block);
 }
@@ -206,8 +216,11 @@ void *arena_grow(Arena *arena, void *objects, size_t bytes, size_t grown)
 {
     Chunk **block = find_mapped(arena, objects, bytes);
     if (!block) {
-        void *moved = take(arena, grown / ALIGNMENT + 1, ALIGNMENT);
-        return bytes ? memcpy(moved, objects, bytes) : moved;
+        void *moved = take(arena, 1, IS_SANITIZED ? grown : round_up(grown, ALIGNMENT));
+        if (bytes)
+            memcpy(moved, objects, bytes);
+        arena_release(arena, objects, bytes);
+        return moved;
     }
     const size_t size = round_up(sizeof(Chunk) + grown, HUGE_PAGE_BYTES);
     Chunk *moved = mremap(*block, (*block)->size, size, MREMAP_MAYMOVE);

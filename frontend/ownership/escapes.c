@@ -155,7 +155,7 @@ Set escapes_check_results(const Loans *loans, const ResultSite *sites, uint32_t 
     Sets *sets = loans->sets;
     const Set not_own = non_sources(loans, LOANS_OWN), not_referent = non_sources(loans, LOANS_REFERENT);
     Set returned = {0};
-    for (const ResultSite *site = sites; site < sites + count; site++) {
+    for (const ResultSite *site = sites; site && site < sites + count; site++) {
         const FlowStatement *statement = site->statement;
         const Holdings value = holdings_at(statement->value.operands.items[0].place);
         const Set local = set_intersection(
