@@ -50,13 +50,13 @@ static void *compiler_thread(void *argument)
 /* Only the pages that are touched cost memory, but a cap on addresses or on data counts them all. */
 static size_t stack_bytes(void)
 {
-    static const int caps[] = {RLIMIT_AS, RLIMIT_DATA};
+    struct rlimit caps[] = {{.rlim_cur = RLIM_INFINITY}, {.rlim_cur = RLIM_INFINITY}};
+    getrlimit(RLIMIT_AS, &caps[0]);
+    getrlimit(RLIMIT_DATA, &caps[1]);
     size_t size = STACK_BYTES;
-    for (size_t i = 0; i < COUNT_OF(caps); i++) {
-        struct rlimit cap;
-        if (getrlimit(caps[i], &cap) == 0 && cap.rlim_cur / STACKS_IN_A_CAP < size)
-            size = cap.rlim_cur / STACKS_IN_A_CAP;
-    }
+    for (size_t i = 0; i < COUNT_OF(caps); i++)
+        if (caps[i].rlim_cur / STACKS_IN_A_CAP < size)
+            size = caps[i].rlim_cur / STACKS_IN_A_CAP;
     return size < LEAST_STACK_BYTES ? LEAST_STACK_BYTES : size;
 }
 

@@ -19,12 +19,19 @@ diff -r --exclude=.git "$scratch/clone" "$scratch/sources"
     make -s BUILD=build CFLAGS=-O0 install PREFIX="$scratch/from archive"
     make -s BUILD=build CFLAGS=-O0 deb
     dpkg-deb --field build/*.deb Depends | grep -q libsqlite3
-    dpkg-deb --extract build/*.deb "$scratch/from-deb"
+    mv build/*.deb "$scratch/package.deb"
     make -s BUILD=build CFLAGS=-O0 install PREFIX="$scratch/removed"
     make -s uninstall PREFIX="$scratch/removed"
     test -z "$(find "$scratch/removed" -type f)"
 )
 rm -rf "$scratch/sources" "$scratch/clone"
+
+# dpkg is given a root of its own. A copy of the system's list of packages lets it check the dependencies.
+mkdir -p "$scratch/from-deb/var/lib/dpkg/updates" "$scratch/from-deb/var/lib/dpkg/info"
+cp /var/lib/dpkg/status "$scratch/from-deb/var/lib/dpkg"
+cp /var/lib/dpkg/info/format "$scratch/from-deb/var/lib/dpkg/info"
+PATH=$PATH:/usr/sbin:/sbin dpkg --root="$scratch/from-deb" --log=/dev/null --force-not-root --no-triggers \
+    --install "$scratch/package.deb" >"$scratch/dpkg.log" 2>&1 || { tail "$scratch/dpkg.log" >&2; exit 1; }
 
 as_user=
 [ "$(id -u)" != 0 ] || as_user="setpriv --reuid=65534 --regid=65534 --clear-groups"
