@@ -1,12 +1,18 @@
 # Random programs and mutants. See docs/testing.md.
 FUZZ_SEEDS ?= 1000000000
 FUZZ_SECONDS ?= 600
-FUZZ_COMPILE_EVERY ?= 10
+FUZZ_COMPILE_EVERY ?= 8
+FUZZ_FOLDER ?= $(BUILD)/fuzzed
 GENERATOR = $(BUILD)/tests/fuzz/generator.o
 
 # A mutant must be safe code, and must leave files, sockets and processes alone.
 MUTATED_CASES = $(sort $(shell grep -rLE '// (error|options):|unsafe|extern|intoRaw|File|Tcp|Process\.run|Console\.read|Thread' \
-                                    --include '*.nova' --exclude-dir '*.d' tests/cases))
+                                    -fuzz-check: $(BUILD)/fuzz
+	@rm -rf $(BUILD)/fuzz-check
+	@$(MAKE) -s fuzz FUZZ_FOLDER=$(BUILD)/fuzz-check FUZZ_SEEDS=400 FUZZ_COMPILE_EVERY=2
+	@$(MAKE) -s fuzz-borrows FUZZ_FOLDER=$(BUILD)/fuzz-check FUZZ_SEEDS=1000
+
+-include '*.nova' --exclude-dir '*.d' tests/cases))
 
 # One object with one name, so that the generator's short names cannot meet the compiler's.
 $(GENERATOR): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/generator/*.c))
@@ -19,11 +25,11 @@ $(BUILD)/fuzz: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c) tests/lies
 .PHONY: fuzz fuzz-borrows fuzz-check
 
 fuzz: $(BUILD)/fuzz
-	@mkdir -p $(BUILD)/fuzzed/programs
-	@$(BUILD)/fuzz compare $(BUILD)/fuzzed/programs $(FUZZ_SEEDS) $(FUZZ_SECONDS) $(FUZZ_COMPILE_EVERY)
+	@mkdir -p $(FUZZ_FOLDER)/programs
+	@$(BUILD)/fuzz compare $(FUZZ_FOLDER)/programs $(FUZZ_SEEDS) $(FUZZ_SECONDS) $(FUZZ_COMPILE_EVERY)
 
 fuzz-borrows: $(BUILD)/fuzz
-	@mkdir -p $(BUILD)/fuzzed/mutants
-	@$(BUILD)/fuzz mutate $(BUILD)/fuzzed/mutants $(FUZZ_SEEDS) $(FUZZ_SECONDS) $(MUTATED_CASES)
+	@mkdir -p $(FUZZ_FOLDER)/mutants
+	@$(BUILD)/fuzz mutate $(FUZZ_FOLDER)/mutants $(FUZZ_SEEDS) $(FUZZ_SECONDS) $(MUTATED_CASES)
 
 -include $(wildcard $(BUILD)/tests/fuzz/*.d $(BUILD)/tests/fuzz/generator/*.d)

@@ -1,5 +1,7 @@
 #include "tests/fuzz/ledger.h"
 
+#include "tests/fuzz/bundle.h"
+
 #include <err.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -44,7 +46,7 @@ static bool is_ownership_error(const char *code)
            strncmp(code, "N0272", 5) == 0 || (strncmp(code, "N025", 4) == 0 && code[4] <= '3');
 }
 
-void ledger_add(Ledger *ledger, const Trial *trial, const Build *build_or_null)
+void ledger_add(Ledger *ledger, const Trial *trial)
 {
     ledger->verdicts[trial->verdict]++;
     ledger->refused_by_ownership += trial->verdict == VERDICT_REJECTED && is_ownership_error(trial->detail);
@@ -52,39 +54,46 @@ void ledger_add(Ledger *ledger, const Trial *trial, const Build *build_or_null)
         return;
     ledger->runs += trial->runs;
     ledger->panics += trial->panics;
-    if (build_or_null)
-        ledger->built[build_or_null - builds]++;
-    for (uint32_t i = 0; i < trial->fired_count; i++) {
-        Firing *row = row_of(ledger, trial->fired[i]);
-        row->interpreted++;
-        row->compiled += build_or_null && !strstr(build_or_null->options, "--no-opt");
-    }
+    for (uint32_t i = 0; i < trial->fired_count; i++)
+        row_of(ledger, trial->fired[i])->programs++;
 }
 
-static void print_count(uint64_t count, const char *what)
+void ledger_add_bundle(Ledger *ledger, const Trial *trial, const Build *build)
+{
+    ledger->bundle_verdicts[trial->verdict]++;
+    if (trial->verdict != VERDICT_AGREED)
+        return;
+    ledger->built[build - builds] += BUNDLE_PROGRAMS;
+    for (uint32_t i = 0; i < trial->fired_count && !strstr(build->options, "--no-opt"); i++)
+        row_of(ledger, trial->fired[i])->executables++;
+}
+
+static void print_count(uint64_t count, const char *noun, const char *what)
 {
     if (count)
-        printf("%9" PRIu64 " %s\n", count, what);
+        printf("%9" PRIu64 " %s %s\n", count, noun, what);
 }
 
 void ledger_print_verdicts(const Ledger *ledger)
 {
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        print_count(ledger->verdicts[verdict], verdict_texts[verdict]);
-    print_count(ledger->refused_by_ownership, "of those rejected broke a rule of moves or loans");
-    print_count(ledger->runs, "runs of those that agreed");
-    print_count(ledger->panics, "of the runs ended in a panic");
+        print_count(ledger->verdicts[verdict], "programs", verdict_texts[verdict]);
+    print_count(ledger->refused_by_ownership, "of those rejected", "broke a rule of moves or loans");
+    print_count(ledger->runs, "runs", "of those that agreed");
+    print_count(ledger->panics, "of the runs", "ended in a panic");
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        print_count(ledger->bundle_verdicts[verdict], "bundles", verdict_texts[verdict]);
     for (size_t i = 0; i < BUILD_COUNT; i++)
-        print_count(ledger->built[i], builds[i].options);
+        print_count(ledger->built[i], "programs built with", builds[i].options);
 }
 
 uint32_t ledger_print_rules(const Ledger *ledger)
 {
     uint32_t silent = 0;
-    printf("\n%-28s %11s %9s\n", "programs in which it fired", "interpreted", "compiled");
+    printf("\n%-28s %11s %11s\n", "it fired in", "programs", "executables");
     for (const Firing *row = ledger->firings; row < ledger->firings + MAX_FIRED && *row->name; row++) {
-        printf("%-28s %11" PRIu64 " %9" PRIu64 "\n", row->name, row->interpreted, row->compiled);
-        silent += row->is_rule && !row->compiled;
+        printf("%-28s %11" PRIu64 " %11" PRIu64 "\n", row->name, row->programs, row->executables);
+        silent += row->is_rule && !row->executables;
     }
     return silent;
 }

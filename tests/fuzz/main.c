@@ -1,11 +1,14 @@
 /* Campaigns of random programs. See docs/testing.md.
  *
  *     fuzz show SEED
- *     fuzz compare FOLDER SEEDS SECONDS EVERY     every EVERYth program is also compiled
+ *     fuzz try FILE                               compares one program in every build
+ *     fuzz compare FOLDER SEEDS SECONDS EVERY     one program in EVERY is also compiled
  *     fuzz mutate FOLDER SEEDS SECONDS FILE...    half of the mutants are of the files
  *
- * A campaign goes on from where the folder's ledger stands, up to seed SEEDS or until the time is over. */
+ * A campaign goes on from where the folder's ledger stands, up to seed SEEDS or until the time is over. It
+ * fails if it has found a fault, or has reached SEEDS with a rule that fired in no executable. */
 #include "cli/files.h"
+#include "tests/fuzz/bundle.h"
 #include "tests/fuzz/generate.h"
 #include "tests/fuzz/ledger.h"
 #include "tests/fuzz/mutate.h"
@@ -21,7 +24,7 @@
 
 enum { WORD_COMMAND = 1, WORD_FOLDER, WORD_SEEDS, WORD_SECONDS, WORD_REST };
 enum {
-    GENERATED_INPUTS = 3,
+
     GENERATED_MILLISECONDS = 1000,
     MUTANT_MILLISECONDS = 50,
     FILE_MAX_BYTES = 1 << 20
@@ -53,6 +56,14 @@ static void save(const char *path, const char *text)
         err(EXIT_FAILURE, "%s", path);
 }
 
+static const char *read_source(Arena *arena, const char *path)
+{
+    Text text = {.arena = arena};
+    if (!file_read(path, FILE_MAX_BYTES, &text))
+        err(EXIT_FAILURE, "%s", path);
+    return text_string(&text);
+}
+
 static bool is_new_fault(Campaign *campaign, const Trial *trial)
 {
     LIST_EACH (known, &campaign->faults)
@@ -63,10 +74,10 @@ static bool is_new_fault(Campaign *campaign, const Trial *trial)
 }
 
 /* Only the first of a kind is shrunk. */
-static void report(Campaign *campaign, Arena *arena, uint64_t seed, const Method *method, const char *source,
-                   const Trial *trial)
+static void report(Campaign *campaign, Arena *arena, const char *name, const Method *method,
+                   const char *source, const Trial *trial)
 {
-    const char *stem = arena_printf(arena, "%s/%" PRIu64, campaign->folder, seed);
+    const char *stem = arena_printf(arena, "%s/%s", campaign->folder, name);
     printf("%s.nova: %s\n", stem, verdict_texts[trial->verdict]);
     save(arena_printf(arena, "%s.nova", stem), source);
     if (!is_new_fault(campaign, trial))
@@ -84,35 +95,56 @@ static const Build *build_in_turn(uint64_t turn)
     }
 }
 
-static void compare_one(Campaign *campaign, Arena *arena, uint64_t seed)
+static Trial compare(Campaign *campaign, Arena *arena, uint64_t seed, const Build *build)
 {
-    const uint64_t every = campaign->compiled_every;
-    const Method method = {campaign->rules, every && seed % every == 0 ? build_in_turn(seed / every) : NULL,
-                           GENERATED_INPUTS, GENERATED_MILLISECONDS};
+    const Method method = {campaign->rules, build, GENERATED_INPUTS, GENERATED_MILLISECONDS};
     const char *source = generate_program(arena, seed);
     const Trial trial = trial_run(&method, source);
-    ledger_add(campaign->ledger, &trial, method.build);
     if (trial.verdict >= VERDICT_REJECTED)
-        report(campaign, arena, seed, &method, source, &trial);
+        report(campaign, arena, arena_printf(arena, "%" PRIu64, seed), &method, source, &trial);
+    return trial;
+}
+
+/* A fault is looked for in each program alone, which is far quicker to shrink. */
+static void compare_bundle(Campaign *campaign, Arena *arena, uint64_t first_seed, const Build *build)
+{
+    _Static_assert(BUNDLE_PROGRAMS * GENERATED_INPUTS <= MAX_INPUTS, "a trial can reach each program");
+    const Method method = {campaign->rules, build, BUNDLE_PROGRAMS * GENERATED_INPUTS,
+                           GENERATED_MILLISECONDS};
+    const char *source = generate_bundle(arena, first_seed);
+    const Trial trial = trial_run(&method, source);
+    ledger_add_bundle(campaign->ledger, &trial, build);
+    if (trial.verdict < VERDICT_REJECTED)
+        return;
+    for (uint64_t seed = first_seed; seed < first_seed + BUNDLE_PROGRAMS; seed++)
+        if (compare(campaign, arena, seed, build).verdict >= VERDICT_REJECTED)
+            return;
+    report(campaign, arena, arena_printf(arena, "%" PRIu64 "-bundle", first_seed), &method, source, &trial);
+}
+
+static void compare_one(Campaign *campaign, Arena *arena, uint64_t seed)
+{
+    const Trial trial = compare(campaign, arena, seed, NULL);
+    ledger_add(campaign->ledger, &trial);
+    const uint64_t period = campaign->compiled_every * BUNDLE_PROGRAMS;
+    if (period && seed % period == BUNDLE_PROGRAMS - 1)
+        compare_bundle(campaign, arena, seed - seed % period, build_in_turn(seed / period));
 }
 
 static void mutate_one(Campaign *campaign, Arena *arena, uint64_t seed)
 {
     Random random = {seed};
     random.state = random_next(&random);
-    Text original = {.arena = arena};
+
     const char *path =
         seed % 2 && campaign->file_count ? campaign->files[seed / 2 % campaign->file_count] : NULL;
-    if (!path)
-        text_add(&original, generate_program(arena, seed));
-    else if (!file_read(path, FILE_MAX_BYTES, &original))
-        err(EXIT_FAILURE, "%s", path);
+    const char *original = path ? read_source(arena, path) : generate_program(arena, seed);
     const Method method = {campaign->rules, NULL, 1, MUTANT_MILLISECONDS};
-    const char *source = mutate(arena, &random, text_string(&original));
+    const char *source = mutate(arena, &random, original);
     const Trial trial = trial_run(&method, source);
-    ledger_add(campaign->ledger, &trial, NULL);
+    ledger_add(campaign->ledger, &trial);
     if (trial.verdict > VERDICT_REJECTED)
-        report(campaign, arena, seed, &method, source, &trial);
+        report(campaign, arena, arena_printf(arena, "%" PRIu64, seed), &method, source, &trial);
 }
 
 static void run(Campaign *campaign, void (*try_one)(Campaign *, Arena *, uint64_t), uint64_t seeds,
@@ -131,9 +163,24 @@ static void run(Campaign *campaign, void (*try_one)(Campaign *, Arena *, uint64_
 static bool has_findings(const Ledger *ledger, Verdict mildest)
 {
     for (Verdict verdict = mildest; verdict < VERDICT_COUNT; verdict++)
-        if (ledger->verdicts[verdict])
+        if (ledger->verdicts[verdict] || ledger->bundle_verdicts[verdict])
             return true;
     return false;
+}
+
+static int try_file(Arena *arena, const char *path)
+{
+    const char *source = read_source(arena, path);
+    Method method = {rules_built_in(arena), NULL, GENERATED_INPUTS, GENERATED_MILLISECONDS};
+    for (method.build = builds; method.build < builds + BUILD_COUNT; method.build++) {
+        const Trial trial = trial_run(&method, source);
+        if (trial.verdict != VERDICT_AGREED) {
+            printf("%s: %s\n%s\n%s\n", path, verdict_texts[trial.verdict], method.build->options,
+                   trial.detail);
+            return EXIT_FAILURE;
+        }
+    }
+    return EXIT_SUCCESS;
 }
 
 int main(int count, char **words)
@@ -142,10 +189,12 @@ int main(int count, char **words)
     const char *command = count > WORD_COMMAND ? words[WORD_COMMAND] : "";
     if (strcmp(command, "show") == 0 && count == 3)
         return fputs(generate_program(arena, number_from(words[2])), stdout) < 0;
+    if (strcmp(command, "try") == 0 && count == 3)
+        return try_file(arena, words[2]);
     const bool compares = strcmp(command, "compare") == 0 && count == WORD_REST + 1;
     if (!compares && (strcmp(command, "mutate") != 0 || count < WORD_REST))
-        errx(2, "usage: fuzz show SEED | compare FOLDER SEEDS SECONDS EVERY | mutate FOLDER SEEDS SECONDS "
-                "FILE...");
+        errx(2, "usage: fuzz show SEED | try FILE | compare FOLDER SEEDS SECONDS EVERY | mutate FOLDER SEEDS "
+                "SECONDS FILE...");
 
     Campaign campaign = {.arena = arena,
                          .rules = rules_built_in(arena),
@@ -158,6 +207,8 @@ int main(int count, char **words)
     run(&campaign, compares ? compare_one : mutate_one, seeds, seconds);
     const uint32_t silent_rules = compares ? ledger_print_rules(campaign.ledger) : 0;
     if (silent_rules)
-        printf("\n%u rules fired in no program that was compiled\n", silent_rules);
-    return has_findings(campaign.ledger, compares ? VERDICT_REJECTED : VERDICT_CRASHED);
+        printf("\nrules that fired in no executable: %u\n", silent_rules);
+    const bool is_complete = campaign.compiled_every && campaign.ledger->next_seed >= seeds;
+    return has_findings(campaign.ledger, compares ? VERDICT_REJECTED : VERDICT_CRASHED) ||
+           (is_complete && silent_rules);
 }

@@ -22,12 +22,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { COMPILER_MILLISECONDS = 10000, MAX_INPUTS = 3, SLOWDOWN_ALLOWED = 20, SIGNAL_STATUS_BASE = 128 };
+enum { COMPILER_MILLISECONDS = 10000, SLOWDOWN_ALLOWED = 20, SIGNAL_STATUS_BASE = 128 };
 
 #define SOURCE_PATH "program.nova"
 #define SANITIZED " --allocator=malloc --cflag=-fsanitize=address,undefined --cflag=-fno-sanitize-recover=all"
-#define GCC "--cc=gcc"
-#define CLANG "--cc=clang"
+
+/* Each with the linker that is quickest for it, since linking is a tenth of a trial. */
+#define GCC "--cc=gcc --cflag=-fuse-ld=gold"
+#define CLANG "--cc=clang --cflag=-fuse-ld=lld"
 
 #define X(name, text) text,
 const char *const verdict_texts[VERDICT_COUNT] = {VERDICTS(X)};
@@ -35,7 +37,7 @@ const char *const verdict_texts[VERDICT_COUNT] = {VERDICTS(X)};
 
 const Build builds[BUILD_COUNT] = {
     {GCC, 6},
-    {CLANG " --cflag=-O0" SANITIZED, 5},
+    {CLANG " --cflag=-O0" SANITIZED, 7},
     {GCC " --cflag=-O0" SANITIZED, 2},
     {CLANG, 2},
     {CLANG " --no-opt --cflag=-O0" SANITIZED, 1},
@@ -68,8 +70,9 @@ static bool conclude(Bench *bench, Verdict verdict, const char *detail)
 static void start(const void *argument)
 {
     const Run *run = argument;
-    char *words[MAX_INPUTS + 1] = {"./program", "a", "b"};
-    words[run->argument_count + 1] = NULL;
+    char *words[MAX_INPUTS + 1] = {"./program"};
+    for (uint32_t i = 1; i <= run->argument_count; i++)
+        words[i] = "a";
     if (run->program)
         interp_run(run->program, run->plan, (const char *const *)words + 1, run->argument_count);
     execv(words[0], words);
@@ -136,7 +139,7 @@ static void build(const void *argument)
     const Bench *bench = argument;
     LIST(char *) words = {0};
     char *rest = arena_printf(bench->arena, "nova build " SOURCE_PATH " --cflag=-Wall --cflag=-Wextra %s %s",
-                              "--cflag=-Werror --cflag=-fuse-ld=lld", bench->method->build->options);
+                              "--cflag=-Werror", bench->method->build->options);
     for (char *word; (word = strtok_r(rest, " ", &rest));)
         LIST_PUSH(bench->arena, &words, word);
     Options options;

@@ -27,7 +27,7 @@ typedef struct {
     uint32_t share;      /* of the programs that are compiled */
 } Build;
 
-enum { BUILD_COUNT = 7, MAX_FIRED = 96, FIRED_NAME_BYTES = 40 };
+enum { BUILD_COUNT = 7, MAX_INPUTS = 30, MAX_FIRED = 96, FIRED_NAME_BYTES = 40 };
 
 extern const Build builds[BUILD_COUNT];
 

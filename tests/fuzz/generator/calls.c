@@ -1,5 +1,5 @@
 /* Calls. A new function takes its parameters from the arguments that are at hand. */
-#include "tests/fuzz/generator/generator.h"
+#include "tests/fuzz/generator/loops.h"
 
 #include <string.h>
 
@@ -253,4 +253,51 @@ Expr indirect_call(Generator *g, const Type *type)
     if (type->kind == KIND_INTEGER && call.type->kind == KIND_INTEGER)
         return converted(g, call, type);
     return same_type(type, call.type) ? call : NO_EXPR;
+}
+
+static Expr any_callback(Generator *g)
+{
+    if (has(g, WITH_DYN) && chance(g, 50)) {
+        implementer(g, false);
+        return any_dyn(g);
+    }
+    if (chance(g, 75))
+        return any_closure(g);
+    const Type *argument = any_scalar(g);
+    return value(g, callable(g, KIND_FUNCTION, argument, any_scalar(g), false));
+}
+
+/* A function that was given a callback passes it on as it is, or within a new closure. */
+bool call_with_callback(Generator *g)
+{
+    if (g->context.is_pure)
+        return false;
+    const Scope scope = open_call(g);
+    const Function *current = g->body.function;
+    const Expr callback = current->calls_back ? value(g, current->parameters.items[0]) : any_callback(g);
+    if (callback.text) {
+        Exprs arguments = {0};
+        LIST_PUSH(g->arena, &arguments, callback);
+        const Expr second = chance(g, 30) ? any_callback(g) : NO_EXPR;
+        if (second.text)
+            LIST_PUSH(g->arena, &arguments, second);
+        const Function function = {.calls_back = true,
+                                   .is_recursive = g->context.repeats < 20 && chance(g, 30)};
+        line(g, "%s;", define_and_call(g, function, arguments).text);
+    }
+    scope_close(g, scope);
+    return callback.text;
+}
+
+void call_back(Generator *g)
+{
+    const Loop loop = begin_loop(g, any_extent(g, 1 + below(g, 4)));
+    for (uint32_t count = 1 + below(g, 2); count; count--) {
+        const Expr call = indirect_call(g, NULL);
+        if (call.text)
+            line(g, is_scalar(call.type) ? "Console.writeLine(%s);" : "%s;", call.text);
+    }
+    leave_loop(g, loop);
+    if (g->fuel > 0 && chance(g, 40))
+        call_with_callback(g);
 }

@@ -25,18 +25,25 @@ uint32_t slip(Generator *g)
     return chance(g, g->slip_percent);
 }
 
-const char *one_of(Generator *g, const char *words)
+const char *one_between(Generator *g, const char *words, char separator)
 {
     uint32_t count = 1;
     for (const char *at = words; *at; at++)
-        count += *at == ' ';
+        count += *at == separator;
     for (uint32_t skipped = below(g, count); skipped; skipped--)
-        words += strcspn(words, " ") + 1;
-    return arena_string(g->arena, words, strcspn(words, " "));
+        words = strchr(words, separator) + 1;
+    return arena_string(g->arena, words, (size_t)(strchrnul(words, separator) - words));
 }
 
+const char *one_of(Generator *g, const char *words)
+{
+    return one_between(g, words, ' ');
+}
+
+/* The powers of two are passed over, so that `i` makes no name of a type. */
 const char *fresh_name(Generator *g, const char *stem)
 {
+    g->name_count += g->name_count >= 8 && __builtin_popcount(g->name_count) == 1;
     return TEXT(g, "%s%u", stem, g->name_count++);
 }
 

@@ -68,6 +68,10 @@ static void write_body(Generator *g, Function *function)
         write_base_case(g);
     if (function->is_indexed)
         element_access(g);
+    if (function->calls_back)
+        call_back(g);
+    else if (function->is_recursive && chance(g, 30))
+        twin_branch(g);
     if (function->is_kernel)
         kernel_loop(g);
     else if (!function->result || chance(g, 75))
@@ -231,6 +235,8 @@ void write_entry(Generator *g)
     g->context = (Context){.out = &text, .repeats = 1, .may_defer = true, .may_dispatch = true};
     line(g, "fn run(input: usize) {");
     declare(g, "input", index_type(g, 3), false);
+    if (has(g, WITH_ROUTINES) && chance(g, 70))
+        routine_on_buffers(g);
     const bool is_all_kernels = has(g, WITH_KERNELS) && chance(g, 40);
     for (uint32_t count = 0; is_all_kernels && count < 3 && g->fuel > 0; count++)
         kernel_on_buffers(g);

@@ -31,6 +31,7 @@ typedef enum {
     WITH_ARENAS,
     WITH_LIBRARY,
     WITH_KERNELS,
+    WITH_ROUTINES,
     FEATURE_COUNT,
 } Feature;
 
@@ -132,6 +133,7 @@ typedef struct {
     const Type *generic; /* its type parameter, or null */
     uint32_t cost;       /* roughly, the statements that a call runs */
     bool is_method, is_kernel, dispatches;
+    bool calls_back;   /* its first parameter is a closure, a function or a `dyn`, which it calls often */
     bool is_recursive; /* its last parameter counts down */
     bool is_indexed;   /* its second parameter is believed to index its first */
 } Function;
@@ -198,7 +200,8 @@ uint32_t below(Generator *g, uint32_t limit);
 bool chance(Generator *g, uint32_t percent);
 bool has(const Generator *g, Feature feature);
 uint32_t slip(Generator *g); /* 0, or now and then 1 */
-const char *one_of(Generator *g, const char *words);
+const char *one_between(Generator *g, const char *words, char separator);
+const char *one_of(Generator *g, const char *words); /* with spaces between */
 const char *fresh_name(Generator *g, const char *stem);
 const char *joined(Generator *g, Exprs exprs);
 void line(Generator *g, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -329,6 +332,8 @@ void match_place(Generator *g, Place place, void (*write_arm)(Generator *, uint3
 
 Expr lend(Generator *g, const Type *type);
 Expr lend_any(Generator *g);
+Expr any_closure(Generator *g);
+Expr any_dyn(Generator *g);
 Expr lend_place(Generator *g, Place place, bool is_mutable);
 Expr lend_elements(Generator *g, Place sequence, const char *range, bool is_mutable);
 const char *text_literal(Generator *g);
@@ -348,6 +353,8 @@ Expr direct_call(Generator *g, const Type *type);
 Expr indirect_call(Generator *g, const Type *type);
 Expr self_call(Generator *g, const Type *type);
 Expr lending_call(Generator *g);
+bool call_with_callback(Generator *g);
+void call_back(Generator *g);
 Expr define_and_call(Generator *g, Function function, Exprs arguments);
 
 /* statements.c */
@@ -375,8 +382,32 @@ void filling_loop(Generator *g, Place collection);
 /* kernels.c */
 
 bool kernel_loop(Generator *g);
-bool kernel_on_buffers(Generator *g);
+bool store_element(Generator *g);
+bool swap_elements(Generator *g);
+const char *element_test(Generator *g);
+
+/* buffers.c */
+
+/* Buffers that are filled with the same noise start out equal. */
+typedef struct {
+    uint32_t variety, shift;
+    uint32_t run_bits; /* each number stands 2^run_bits times in a row */
+} Noise;
+
+Noise any_noise(Generator *g);
 void scramble(Generator *g, Place array);
+Place declare_buffer(Generator *g, const Type *element, uint32_t length, Noise noise);
+bool kernel_on_buffers(Generator *g);
+
+/* twins.c */
+
+/* If there are cursors, each arm advances one of them. */
+void write_twins(Generator *g, Variable *cursor, Variable *other_cursor);
+bool twin_branch(Generator *g);
+
+/* routines.c */
+
+bool routine_on_buffers(Generator *g);
 
 /* observers.c */
 

@@ -73,6 +73,15 @@ static Expr dyn_reference(Generator *g, const Type *type)
     return (Expr){expr.text, type};
 }
 
+/* A new closure, or one that is passed on. */
+static Expr closure_reference(Generator *g, const Type *type)
+{
+    const Place known = FIND_PLACE(g, .type = type->inner, .is_mutable = type->is_mutable, .is_lent = true);
+    if (known.is_reference && known.type->is_mutable == type->is_mutable && chance(g, 70))
+        return lend_place(g, known, type->is_mutable);
+    return closure(g, type);
+}
+
 Expr lend(Generator *g, const Type *type)
 {
     if (type->kind == KIND_VIEW)
@@ -80,7 +89,7 @@ Expr lend(Generator *g, const Type *type)
     if (type->kind == KIND_STRUCT)
         return NO_EXPR;
     if (type->inner->kind == KIND_CLOSURE)
-        return closure(g, type);
+        return closure_reference(g, type);
     if (type->inner->kind == KIND_DYN)
         return dyn_reference(g, type);
     const Expr expr = type->kind == KIND_SLICE ? slice(g, SLICEABLE, type->inner, type->is_mutable)
@@ -109,7 +118,7 @@ static Expr any_allocation(Generator *g)
     return from_arena(g, chance(g, 50) ? KIND_SLICE : KIND_REFERENCE, inner);
 }
 
-static Expr any_closure(Generator *g)
+Expr any_closure(Generator *g)
 {
     const Type *argument = any_scalar(g), *result = any_scalar(g);
     const bool is_mutable = chance(g, 50);
@@ -119,7 +128,7 @@ static Expr any_closure(Generator *g)
         g, lent(g, KIND_REFERENCE, callable(g, KIND_CLOSURE, argument, result, is_mutable), is_mutable));
 }
 
-static Expr any_dyn(Generator *g)
+Expr any_dyn(Generator *g)
 {
     return dyn_reference(g, lent(g, KIND_REFERENCE, simple_type(g, KIND_DYN), chance(g, 50)));
 }

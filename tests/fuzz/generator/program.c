@@ -12,7 +12,7 @@ static void choose_style(Generator *g)
         [WITH_OPTIONALS] = 30, [WITH_ARRAYS] = 55,   [WITH_VECTORS] = 50,   [WITH_BOXES] = 40,
         [WITH_TEXT] = 20,      [WITH_DROPS] = 30,    [WITH_RECURSION] = 25, [WITH_GENERICS] = 15,
         [WITH_DYN] = 12,       [WITH_CLOSURES] = 18, [WITH_ARENAS] = 12,    [WITH_LIBRARY] = 4,
-        [WITH_KERNELS] = 45,
+        [WITH_KERNELS] = 45,   [WITH_ROUTINES] = 30,
     };
     static const uint32_t slip_percents[] = {0, 2, 4, 8, 15};
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)

@@ -124,7 +124,7 @@ const Type *wrapped(Generator *g, Kind kind, const Type *inner)
 {
     Type *type = new_type(g, (Type){.kind = kind, .inner = inner});
     if (kind == KIND_OPTIONAL) {
-        type->name = TEXT(g, "%s?", enclosed(g, inner));
+        type->name = TEXT(g, "%s?", inner->kind == KIND_OPTIONAL ? inner->name : enclosed(g, inner));
         type->is_copy = inner->is_copy;
         add_variant(g, type, "null", NULL);
         add_variant(g, type, "Some", inner);
