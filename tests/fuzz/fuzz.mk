@@ -7,12 +7,7 @@ GENERATOR = $(BUILD)/tests/fuzz/generator.o
 
 # A mutant must be safe code, and must leave files, sockets and processes alone.
 MUTATED_CASES = $(sort $(shell grep -rLE '// (error|options):|unsafe|extern|intoRaw|File|Tcp|Process\.run|Console\.read|Thread' \
-                                    -fuzz-check: $(BUILD)/fuzz
-	@rm -rf $(BUILD)/fuzz-check
-	@$(MAKE) -s fuzz FUZZ_FOLDER=$(BUILD)/fuzz-check FUZZ_SEEDS=400 FUZZ_COMPILE_EVERY=2
-	@$(MAKE) -s fuzz-borrows FUZZ_FOLDER=$(BUILD)/fuzz-check FUZZ_SEEDS=1000
-
--include '*.nova' --exclude-dir '*.d' tests/cases))
+                                    --include '*.nova' --exclude-dir '*.d' tests/cases))
 
 # One object with one name, so that the generator's short names cannot meet the compiler's.
 $(GENERATOR): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/generator/*.c))
@@ -31,5 +26,10 @@ fuzz: $(BUILD)/fuzz
 fuzz-borrows: $(BUILD)/fuzz
 	@mkdir -p $(FUZZ_FOLDER)/mutants
 	@$(BUILD)/fuzz mutate $(FUZZ_FOLDER)/mutants $(FUZZ_SEEDS) $(FUZZ_SECONDS) $(MUTATED_CASES)
+
+fuzz-check: $(BUILD)/fuzz
+	@rm -rf $(BUILD)/fuzz-check
+	@$(MAKE) -s fuzz FUZZ_FOLDER=$(BUILD)/fuzz-check FUZZ_SEEDS=400 FUZZ_COMPILE_EVERY=2
+	@$(MAKE) -s fuzz-borrows FUZZ_FOLDER=$(BUILD)/fuzz-check FUZZ_SEEDS=1000
 
 -include $(wildcard $(BUILD)/tests/fuzz/*.d $(BUILD)/tests/fuzz/generator/*.d)
