@@ -33,6 +33,13 @@ typedef struct {
     const void *bytes; /* little-endian */
 } MirStatic;
 
+/* How a select is printed. All but the first keep a C compiler from making a branch of it. */
+typedef enum {
+    CHOOSE_FREELY,
+    CHOOSE_BY_MASK, /* which vectorises */
+    CHOOSE_BY_MOVE, /* which is faster on single values. Only for what fits a register, and is no float */
+} Choosing;
+
 /* An instruction is also the value that it computes. */
 typedef struct {
     Op op;
@@ -46,6 +53,9 @@ typedef struct {
     /* Of a box-new, a dangling, a reserve or an arena-create: each attempt meets FailingAllocator's
      * countdown, so it must be made, and in its order. */
     bool is_failing;
+
+    /* Of a branch, a `function` or a `table` that a late edit is to act on. Only the backend sets it. */
+    bool is_reshaped;
     union {
         Wide integer;
         double real;
@@ -59,7 +69,7 @@ typedef struct {
         };
         PanicReason reason;
         bool reallocates; /* of a reserve; only the backend sets it */
-        bool is_masked;   /* of a select of numbers, which must not become a branch; the same */
+        Choosing choosing; /* of a select; the same */
         struct {
             uint32_t variant, field;
         };

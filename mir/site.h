@@ -31,7 +31,9 @@
     X(RESULT,       "result",       STRICTNESS,   KEPT)      /* mark: a result, or a part of one */ \
     X(CAPTURE,      "capture",      STRICTNESS,   KEPT)      /* mark: a capture of a closure */ \
     X(WIDTH,        "width",        SHAPE,        KEPT)      /* mark: a 64-bit division */ \
-    X(LOOP,         "loop",         SHAPE,        KEPT)      /* mark: in a loop's header */
+    X(LOOP,         "loop",         SHAPE,        KEPT)      /* mark: in a loop's header */ \
+    X(BRANCH,       "branch",       SHAPE,        KEPT)      /* mark: before a branch on an order */ \
+    X(CALL,         "call",         SHAPE,        KEPT)      /* mark: the code of a closure or `dyn` */
 
 #define MIR_DECISIONS(X) /* for each kind of site, the weakest first */ \
     X(KEPT,           "kept") \
@@ -58,7 +60,8 @@
     X(ABSENT,         "absent")         /* it has no storage */ \
     X(NARROW,         "narrow")         /* computed in fewer bits */ \
     X(CLONE,          "clone")          /* its function has a second version, for wider vectors */ \
-    X(BRANCH_FREE,    "branch-free")    /* both arms are computed, and one result is chosen */
+    X(BRANCH_FREE,    "branch-free")    /* both arms are computed, and one result is chosen */ \
+    X(SPECIALISE,     "specialise")     /* the functions that it is passed to get copies that call it directly */
 /* clang-format on */
 
 #define X(name, text, option) PASS_##name,

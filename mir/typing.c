@@ -323,8 +323,10 @@ bool mir_site_fits(const Inst *inst)
         return (op == OP_BOX_NEW || op == OP_DANGLING || op == OP_ARENA_ALLOCATE) && inst->site->subject;
     case SITE_GROWTH: return op == OP_RESERVE;
     case SITE_CONSTRUCTION: return (op == OP_STORE || op == OP_MARK) && inst->site->subject;
+    case SITE_CALL:
     case SITE_WIDTH: return op == OP_MARK && inst->operands.count == 1;
     case SITE_LOOP:
+    case SITE_BRANCH:
     case SITE_REFERENCE:
     case SITE_DEMAND:
     case SITE_FIELD:

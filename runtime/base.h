@@ -57,7 +57,7 @@ _Static_assert(sizeof(void *) == 8 && sizeof(long) == 8 && __BYTE_ORDER__ == __O
     !defined(__AVX2__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 #define NOVA_CLONED __attribute__((target_clones("avx2", "default")))
 #else
-#define NOVA_CLONED
+#define NOVA_CLONED NOVA_NOINLINE
 #endif
 
 #define NOVA_MAX_LENGTH (((u64)1 << 48) - 1)

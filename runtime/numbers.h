@@ -34,6 +34,13 @@ NOVA_SIGNED_OPERATIONS(i64)
 
 NOVA_INLINE bool nova_choose_bool(bool first, bool a, bool b) { return b ^ ((a ^ b) & first); }
 
+/* A conditional move. The operands are opaque, so that their work cannot sink into the arms of a branch. */
+NOVA_INLINE u64 nova_move_if(bool first, u64 a, u64 b)
+{
+    __asm__("" : "+r"(a), "+r"(b));
+    return __builtin_expect_with_probability(first, 1, 0.5) ? a : b;
+}
+
 /* C leaves MIN % -1 undefined. Narrower types are promoted, and so are safe. */
 NOVA_INLINE i32 nova_rem_i32(i32 a, i32 b) { return b == -1 ? 0 : a % b; }
 NOVA_INLINE i64 nova_rem_i64(i64 a, i64 b) { return b == -1 ? 0 : a % b; }

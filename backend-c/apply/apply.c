@@ -41,8 +41,11 @@ AppliedPlan plan_apply(Arena *arena, const Plan *plan)
     }
 
     apply_loop_copies(&application);
-    EACH_FUNCTION (id, program)
+    EACH_FUNCTION (id, program) {
         mir_compact(program, program->functions.items[id.n]);
+        merge_arms(&application, program->functions.items[id.n]);
+    }
+    apply_specialisation(&application);
     mir_drop_unreachable_functions(program);
     apply_absent_fields(&application);
     arena_destroy(application.arena);

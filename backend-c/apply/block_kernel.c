@@ -32,7 +32,7 @@ ValueId emit_node(MirBuilder *builder, const Node *node, const ValueId *values)
     else if (node->op == OP_FIELD)
         inst.field = node->field;
     else if (node->op == OP_SELECT)
-        inst.is_masked = true;
+        inst.choosing = CHOOSE_BY_MASK;
     ValueId operands[COUNT_OF(node->operands)];
     uint32_t count = 0;
     for (; count < COUNT_OF(operands) && node->operands[count].n; count++)

@@ -43,7 +43,9 @@ void apply_shape(Application *application);
 /* After all of those. It compacts the functions that it edits. */
 void apply_loop_copies(Application *application);
 
-/* Last of all, when every function is compact. */
+/* Then, when every function is compact, these in order. */
+void merge_arms(Application *application, MirFunction *function);
+void apply_specialisation(Application *application);
 void apply_absent_fields(Application *application);
 
 /* Ghosts and marks are there for the passes, which are over. */

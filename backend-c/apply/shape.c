@@ -1,6 +1,7 @@
 /* `narrow`: the division is done in 32 bits, and keeps its check if it has one.
  * `clone`: the function is compiled once more for wider vectors.
- * `branch-free`, and any `batched` check: the loop runs in blocks. */
+ * `branch-free` of a loop, and any `batched` check: the loop runs in blocks.
+ * `branch-free` of a branch, and `specialise`: the instruction is flagged for an edit that comes last. */
 #include "backend-c/apply/blocks.h"
 #include "evidence/check/plan_checks.h"
 
@@ -25,7 +26,11 @@ static void narrow(Editor *editor, ValueId division)
 static void edit(Application *application, Editor *editor, ValueId mark, Order order)
 {
     const Inst *inst = mir_inst(editor->original->function, mark);
-    if (order.decision == DECISION_NARROW)
+    if (inst->site->kind == SITE_BRANCH)
+        mir_edit(&editor->builder, mir_block_end(editor->original->function, inst->block))->is_reshaped = true;
+    else if (order.decision == DECISION_SPECIALISE)
+        mir_edit(&editor->builder, inst->operands.items[0])->is_reshaped = true;
+    else if (order.decision == DECISION_NARROW)
         narrow(editor, inst->operands.items[0]);
     else if (order.decision == DECISION_CLONE)
         editor->builder.function->has_wide_clone = true;

@@ -269,7 +269,13 @@ Code instruction_code(Printer *printer, ValueId value)
     case OP_FLT: return LOOSE("$a < $b");
     case OP_LE:
     case OP_FLE: return LOOSE("$a <= $b");
-    case OP_SELECT: return inst->is_masked ? POSTFIX("nova_choose_$R(#*)") : LOOSE("$a ? $b : $c");
+    case OP_SELECT:
+        if (inst->choosing == CHOOSE_FREELY)
+            return LOOSE("$a ? $b : $c");
+        if (inst->choosing == CHOOSE_BY_MOVE)
+            return PREFIX("($R)nova_move_if(#a, (u64)$b, (u64)$c)");
+        return inst->type->kind == MIR_POINTER ? PREFIX("($R)nova_choose_u64(#a, (u64)$b, (u64)$c)")
+ : POSTFIX("nova_choose_$R(#*)");
     case OP_FNEG: return PREFIX("-(#a)");
     case OP_CAST:
     case OP_EXPOSE:

@@ -75,6 +75,8 @@ static bool print_site(Printer *printer, ValueId value, const Inst *inst)
     case SITE_CONSTRUCTION:
     case SITE_WIDTH:
     case SITE_LOOP:
+    case SITE_BRANCH:
+    case SITE_CALL:
     case SITE_REFERENCE:
     case SITE_DEMAND:
     case SITE_FIELD:

@@ -85,6 +85,8 @@ Demands claim_demands(Arena *arena, const MirFunction *function, const Inst *ins
     case SITE_CONSTRUCTION:
     case SITE_WIDTH:
     case SITE_LOOP:
+    case SITE_BRANCH:
+    case SITE_CALL:
     case SITE_REFERENCE:
     case SITE_DEMAND:
     case SITE_FIELD:

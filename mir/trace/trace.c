@@ -191,7 +191,6 @@ static void trace_branch(Walk *w, BlockId block, NodeId condition)
             guard_or_fail(t, node_not(t, taken));
         }
     }
-    t->trace->has_branch |= forks || is_const;
 }
 
 static void trace_instructions(Walk *w, BlockId block)

@@ -85,7 +85,6 @@ typedef struct {
 
     /* What the loop was like. */
     Values checks;    /* those that became guards or alarms, perhaps more than once each */
-    bool has_branch;  /* other than its own test and those of checks */
     bool has_way_out; /* other than its own test and a panic */
 } Trace;
 

@@ -2,6 +2,7 @@
  * Untrusted. */
 #include "evidence/record/loops.h"
 #include "evidence/record/narrow.h"
+#include "passes/shape/forms.h"
 #include "passes/vectors.h"
 
 /* A loop that is known to be shorter gains less from wide vectors than its function loses by not being
@@ -16,7 +17,6 @@ static Decision decided(const Question *question, ValueId value)
 
 static Proposal propose_narrow(const Question *question)
 {
-
     Workshop *w = question->workshop;
     const MirFunction *function = question->graph->function;
     const ValueId division = question->context->inst->operands.items[0];
@@ -78,7 +78,7 @@ static bool suits_vectors(const Question *question, ValueId value)
     const Inst *inst = mir_inst(function, value);
     const bool is_check = inst->site && mir_guards(inst) == GUARD_BIT(GUARD_TRAP);
     if (is_check)
-        return decided(question, value) != DECISION_KEPT;
+        return decided(question, value) != DECISION_KEPT && decided(question, value) != DECISION_BATCHED;
     if (inst->op == OP_PHI)
         return inst->block.n == question->context->inst->block.n && is_independent(question, value);
     if (inst->op == OP_BRANCH)
@@ -114,31 +114,28 @@ static bool is_removed(const void *question, ValueId check)
     return decided(question, check) == DECISION_REMOVED;
 }
 
-/* Only where something is left that would keep a C compiler from vectorising the loop as it stands. Whether
- * overflow checks may wait for the end of a block is for the overflow pass to say. */
+/* Whether overflow checks may wait for the end of a block is for the overflow pass to say. */
 static Proposal propose_blocks(const Question *question)
 {
     const Trace *trace = vector_trace(question->workshop, question->graph, question->context->inst->block,
                                       &(Removals){question, is_removed});
     if (!trace)
         return (Proposal){0};
-    bool is_hindered = trace->has_branch;
-    LIST_EACH (check, &trace->checks) {
-        const Decision decision = decided(question, *check);
-        if (decision == DECISION_KEPT &&
+    LIST_EACH (check, &trace->checks)
+        if (decided(question, *check) == DECISION_KEPT &&
             mir_inst(question->graph->function, *check)->site->kind == SITE_OVERFLOW)
             return (Proposal){0};
-        is_hindered |= decision != DECISION_HOISTED;
-    }
-    LIST_EACH (node, &trace->nodes)
-        is_hindered |= node->op == OP_TO_INT;
-    return is_hindered ? proposal_of(question, true, STEP_TRACED) : (Proposal){0};
+    return proposal_of(question, true, STEP_TRACED);
 }
 
 static Proposal propose(const Question *question)
 {
     if (question->rule->kind == SITE_WIDTH)
         return propose_narrow(question);
+    if (question->rule->kind == SITE_BRANCH)
+        return propose_one_arm(question);
+    if (question->rule->kind == SITE_CALL)
+        return propose_specialising(question);
     return question->rule->decision == DECISION_CLONE ? propose_clone(question) : propose_blocks(question);
 }
 

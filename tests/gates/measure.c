@@ -56,6 +56,7 @@ static void count_instruction(const Machine *m, void *context)
     figures[FIGURE_CHECKS_RUN] += is_check(inst);
     figures[FIGURE_LOADS] += inst->op == OP_LOAD;
     figures[FIGURE_BRANCHES] += inst->op == OP_BRANCH;
+    figures[FIGURE_INDIRECT_CALLS] += inst->op == OP_CALL_INDIRECT;
     figures[FIGURE_WIDE_DIVISIONS] += (inst->op == OP_DIV || inst->op == OP_REM) && inst->type->bits == 64;
     figures[FIGURE_ALLOCATIONS] = m->heap.attempts;
     figures[FIGURE_ARENA_CALLS] += inst->op == OP_ARENA_ALLOCATE && inst->site;

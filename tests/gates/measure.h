@@ -16,6 +16,7 @@
     X(CHECKS_RUN,     "checks-run",     false) \
     X(LOADS,          "loads",          false) \
     X(BRANCHES,       "branches",       false) \
+    X(INDIRECT_CALLS, "indirect-calls", false) \
     X(WIDE_DIVISIONS, "wide-divisions", false) /* of 64 bits */ \
     X(ALLOCATIONS,    "allocations",    false) /* attempts on the heap */ \
     X(ARENA_CALLS,    "arena-calls",    false) /* allocations from an arena that are not bumped inline */ \

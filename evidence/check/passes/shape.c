@@ -1,10 +1,11 @@
 /* Checks the records of the shape pass, which has none where it does nothing. Trusted.
  * Two numbers from 0 to 2^32 - 1 have the same quotient and remainder at any width. A clone needs no
  * argument: it is the same C, compiled for more instructions, and chosen only on a processor that has them.
- * `mir/trace/trace.h` says why a loop that has a trace may run in blocks.
+ * `mir/trace/trace.h` says why a loop that has a trace may run in blocks, and `mir/arms.h` why arms that pair may be merged. A function's copy for known code differs from it only in having a constant in place of the same value.
  */
 #include "evidence/check/passes/checks.h"
 #include "evidence/record/narrow.h"
+#include "mir/arms.h"
 
 static bool check_narrow(Checker *checker, const Record *record, const SiteContext *site)
 {
@@ -23,6 +24,14 @@ static bool check_decision(Checker *checker, const Record *record, const SiteCon
     if (site->inst->site->kind == SITE_WIDTH)
         return check_fits(checker, record, order->decision == DECISION_NARROW) &&
                check_witness_kind(checker, record, STEP_NARROW) && check_narrow(checker, record, site);
+    if (site->inst->site->kind == SITE_BRANCH)
+        return check_fits(checker, record, order->decision == DECISION_BRANCH_FREE) &&
+               check_witness_kind(checker, record, STEP_PAIRED) &&
+               (arms_pair(checker->scratch, site->function, site->inst->block) ||
+                checker_refuse(checker, REFUSE_WITNESS, "the arms of the branch do not load, store and call alike"));
+    if (site->inst->site->kind == SITE_CALL)
+        return check_fits(checker, record, order->decision == DECISION_SPECIALISE) &&
+               check_witness_kind(checker, record, STEP_KNOWN);
     if (order->decision == DECISION_BRANCH_FREE)
         return check_witness_kind(checker, record, STEP_TRACED) &&
                check_traced(checker, record->function, site->inst->block);
