@@ -33,9 +33,9 @@ static void add_file(CProgram *program, const char *name, const Text *text)
 
 CProgram backend_generate(Arena *arena, const Plan *plan, BackendOptions options)
 {
-    const char *flags = arena_printf(
-        arena, "%s %s %s", options.debug == DEBUG_FULL ? "-g -O0 -fno-builtin" : "-O3",
-        common_flags, options.is_freestanding ? freestanding_flags : hosted_flags);
+    const char *flags =
+        arena_printf(arena, "%s %s %s", options.debug == DEBUG_FULL ? "-g -O0 -fno-builtin" : "-O3",
+                     common_flags, options.is_freestanding ? freestanding_flags : hosted_flags);
     CProgram program = {.flags = split_words(arena, flags), .libraries = split_words(arena, "")};
     const AppliedPlan applied = plan_apply(arena, plan);
 

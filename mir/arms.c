@@ -13,7 +13,8 @@ bool arm_needs_partner(const Inst *inst)
 {
     const Op op = inst->op;
     return op == OP_LOAD || op == OP_STORE || op == OP_CALL || op == OP_RETURN || op == OP_ELEMENT ||
-           op == OP_CONTENTS || op == OP_VARIANT || op == OP_PAYLOAD || op == OP_EXTRACT || op == OP_AGGREGATE;
+           op == OP_CONTENTS || op == OP_VARIANT || op == OP_PAYLOAD || op == OP_EXTRACT ||
+           op == OP_AGGREGATE;
 }
 
 static bool is_harmless(const MirFunction *function, const Inst *inst)
@@ -22,12 +23,10 @@ static bool is_harmless(const MirFunction *function, const Inst *inst)
     if (op == OP_CONVERT)
         return inst->type->min <= mir_operand(function, inst, 0)->type->min &&
                mir_operand(function, inst, 0)->type->max <= inst->type->max;
-    return op == OP_CONST || op == OP_FIELD || op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_BOUNDS ||
-           op == OP_WRAP_ADD || op == OP_WRAP_SUB || op == OP_WRAP_MUL || op == OP_TRUNCATE || op == OP_LT ||
-           op == OP_LE || op == OP_OUTPUT;
+    return op == OP_CONST || op == OP_FIELD || op == OP_ADD || op == OP_SUB || op == OP_MUL ||
+           op == OP_BOUNDS || op == OP_WRAP_ADD || op == OP_WRAP_SUB || op == OP_WRAP_MUL ||
+           op == OP_TRUNCATE || op == OP_LT || op == OP_LE || op == OP_OUTPUT;
 }
-
-
 
 static bool read_arm(Arena *arena, const MirFunction *function, BlockId block, Path *path)
 {
@@ -46,7 +45,8 @@ static bool read_arm(Arena *arena, const MirFunction *function, BlockId block, P
     return true;
 }
 
-/* Gives the path the operands of the phis that it has come to. Those may be phis of the block that it left. */
+/* Gives the path the operands of the phis that it has come to. Those may be phis of the block that it left.
+ */
 static void arrive(Arena *arena, const MirFunction *function, Path *path)
 {
     const Block *block = mir_block(function, path->to);
@@ -58,7 +58,8 @@ static void arrive(Arena *arena, const MirFunction *function, Path *path)
     for (const ValueId *phi = block->insts.items; mir_inst(function, *phi)->op == OP_PHI; phi++) {
         const ValueId value = mir_inst(function, *phi)->operands.items[place];
         const uint32_t earlier = value.n - left->items[0].n;
-        LIST_PUSH(arena, &results, earlier < path->arm.results.count ? path->arm.results.items[earlier] : value);
+        LIST_PUSH(arena, &results,
+                  earlier < path->arm.results.count ? path->arm.results.items[earlier] : value);
     }
     path->arm.results = results;
 }
@@ -143,7 +144,8 @@ static bool pair_blocks(Arena *arena, const MirFunction *function, BlockId taken
     const Pairing p = {function, partnered(arena, function, &a.arm), partnered(arena, function, &b.arm)};
     bool holds = p.firsts.count == p.seconds.count && can_choose_all(&p, &a.arm.results, &b.arm.results);
     for (uint32_t i = 0; holds && i < p.firsts.count; i++) {
-        const Inst *first = mir_inst(function, p.firsts.items[i]), *second = mir_inst(function, p.seconds.items[i]);
+        const Inst *first = mir_inst(function, p.firsts.items[i]),
+                   *second = mir_inst(function, p.seconds.items[i]);
         holds = are_alike(first, second) && can_choose_all(&p, &first->operands, &second->operands);
     }
     arms->taken = a.arm;
@@ -158,8 +160,8 @@ static bool only_tests(const MirFunction *function, const Block *block)
     bool holds = block->successors.count == 2;
     LIST_EACH (value, &block->insts) {
         const Op op = mir_inst(function, *value)->op;
-        holds &= op == OP_CONST || op == OP_LT || op == OP_LE || op == OP_EQ || op == OP_NE || op == OP_MARK ||
-                 op == OP_BRANCH;
+        holds &= op == OP_CONST || op == OP_LT || op == OP_LE || op == OP_EQ || op == OP_NE ||
+                 op == OP_MARK || op == OP_BRANCH;
     }
     return holds;
 }

@@ -1,9 +1,9 @@
 /* Pairs the two arms of a branch, so that one run of instructions can stand for both. Trusted.
  *
  * The arms must load, store and call alike, in one order. Each such pair becomes one instruction, whose
- * operands are chosen by the condition, so the accesses and calls of the arm that is taken are made, and no others but a load of a second field of one struct.
- * All else is computed for both arms, and so is limited to what is harmless on any operands. A check is given
- * operands that pass unless its arm is taken. */
+ * operands are chosen by the condition, so the accesses and calls of the arm that is taken are made, and no
+ * others but a load of a second field of one struct. All else is computed for both arms, and so is limited to
+ * what is harmless on any operands. A check is given operands that pass unless its arm is taken. */
 #pragma once
 
 #include "mir/mir.h"

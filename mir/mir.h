@@ -68,7 +68,7 @@ typedef struct {
             const char *symbol;
         };
         PanicReason reason;
-        bool reallocates; /* of a reserve; only the backend sets it */
+        bool reallocates;  /* of a reserve; only the backend sets it */
         Choosing choosing; /* of a select; the same */
         struct {
             uint32_t variant, field;

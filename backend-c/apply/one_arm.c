@@ -1,5 +1,6 @@
-/* `branch-free`, of a branch: one run of instructions stands for both arms, as `mir/arms.h` describes. It comes
- * after the other edits, and so pairs the arms again. Where one of those has made them differ, the branch stays. */
+/* `branch-free`, of a branch: one run of instructions stands for both arms, as `mir/arms.h` describes. It
+ * comes after the other edits, and so pairs the arms again. Where one of those has made them differ, the
+ * branch stays. */
 #include "backend-c/apply/editor.h"
 #include "mir/arms.h"
 
@@ -23,14 +24,16 @@ static const MirType *plain(const Merger *m, const MirType *type)
 static bool are_sibling_fields(const Merger *m, ValueId a, ValueId b)
 {
     const Inst *first = mir_inst(m->builder.function, a), *second = mir_inst(m->builder.function, b);
-    return first->op == OP_FIELD && second->op == OP_FIELD && first->operands.items[0].n == second->operands.items[0].n;
+    return first->op == OP_FIELD && second->op == OP_FIELD &&
+           first->operands.items[0].n == second->operands.items[0].n;
 }
 
 static ValueId choose(Merger *m, ValueId taken, ValueId other)
 {
     const MirType *type = plain(m, mir_inst(m->builder.function, taken)->type);
     const bool is_masked = type->kind == MIR_FLOAT || are_sibling_fields(m, taken, other);
-    const Inst select = {.op = OP_SELECT, .type = type, .choosing = is_masked ? CHOOSE_BY_MASK : CHOOSE_BY_MOVE};
+    const Inst select = {
+        .op = OP_SELECT, .type = type, .choosing = is_masked ? CHOOSE_BY_MASK : CHOOSE_BY_MOVE};
     return taken.n == other.n ? taken : MIR_EMIT(&m->builder, select, m->is_taken, taken, other);
 }
 
@@ -83,7 +86,8 @@ static bool is_link(const MirType *type)
     return (type->null_niche ? type->variants.items[1].fields.items[0].type : type)->kind == MIR_BOX;
 }
 
-/* Two links of one node are both loaded, so that the next step down a tree waits for no load after the test. */
+/* Two links of one node are both loaded, so that the next step down a tree waits for no load after the test.
+ */
 static ValueId emit_pair(Merger *m, ValueId first, ValueId second)
 {
     MirBuilder *b = &m->builder;
@@ -142,7 +146,8 @@ static void merge(Merger *m, const Arms *arms)
     const Values results = choose_all(m, arms->taken.results, arms->other.results);
     mir_jump(b, arms->join);
     for (uint32_t i = 0; i < results.count; i++)
-        LIST_PUSH(b->function->arena, &mir_edit(b, mir_block(b->function, arms->join)->insts.items[i])->operands,
+        LIST_PUSH(b->function->arena,
+                  &mir_edit(b, mir_block(b->function, arms->join)->insts.items[i])->operands,
                   results.items[i]);
 }
 

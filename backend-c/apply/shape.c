@@ -27,7 +27,8 @@ static void edit(Application *application, Editor *editor, ValueId mark, Order o
 {
     const Inst *inst = mir_inst(editor->original->function, mark);
     if (inst->site->kind == SITE_BRANCH)
-        mir_edit(&editor->builder, mir_block_end(editor->original->function, inst->block))->is_reshaped = true;
+        mir_edit(&editor->builder, mir_block_end(editor->original->function, inst->block))->is_reshaped =
+            true;
     else if (order.decision == DECISION_SPECIALISE)
         mir_edit(&editor->builder, inst->operands.items[0])->is_reshaped = true;
     else if (order.decision == DECISION_NARROW)

@@ -1,6 +1,6 @@
-/* `specialise`: a function that is passed a known closure or `dyn` gets a copy in which that parameter's code is
- * a constant. The copy passes it on in the same way, and calls it directly. It comes after the other edits, so
- * that each copy has them all. */
+/* `specialise`: a function that is passed a known closure or `dyn` gets a copy in which that parameter's code
+ * is a constant. The copy passes it on in the same way, and calls it directly. It comes after the other
+ * edits, so that each copy has them all. */
 #include "backend-c/apply/editor.h"
 
 /* With several such parameters, the combinations could be very many. */
@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     Application *application;
-    Map copies; /* by origin and the known code of each argument */
+    Map copies;             /* by origin and the known code of each argument */
     LIST(Lineage) lineages; /* by FunctionId */
 } Specialiser;
 
@@ -34,13 +34,15 @@ static ValueId emit_code(MirBuilder *builder, const MirFunction *from, const Ins
     return mir_emit(builder, *code, operands.items, operands.count);
 }
 
-static void bind_parameters(MirProgram *program, MirFunction *copy, const MirFunction *caller, const Inst *call)
+static void bind_parameters(MirProgram *program, MirFunction *copy, const MirFunction *caller,
+                            const Inst *call)
 {
     Editor editor = {.builder = {.program = program, .function = copy}};
     const Values entry = mir_block(copy, ENTRY_BLOCK)->insts;
     LIST_EACH (value, &entry) {
         const Inst param = *mir_inst(copy, *value);
-        const Inst *code = param.op == OP_PARAM ? known_code(caller, call->operands.items[param.index]) : NULL;
+        const Inst *code =
+            param.op == OP_PARAM ? known_code(caller, call->operands.items[param.index]) : NULL;
         if (!code)
             continue;
         MirBuilder *builder = editor_before(&editor, *value);
@@ -79,7 +81,8 @@ static FunctionId callee_for(Specialiser *s, const MirFunction *caller, const In
 
     MirFunction *copy = mir_function_copy(program->arena, mir_function(program, origin));
     copy->id = (FunctionId){program->functions.count};
-    copy->name = arena_printf(program->arena, "%s for code %u", copy->name, ++s->lineages.items[origin.n].copies);
+    copy->name =
+        arena_printf(program->arena, "%s for code %u", copy->name, ++s->lineages.items[origin.n].copies);
     copy->symbol = NULL;
     copy->has_unknown_callers = false;
     LIST_PUSH(program->arena, &program->functions, copy);
@@ -94,7 +97,8 @@ static FunctionId known_target(const MirFunction *function, const Inst *call)
 {
     const Inst *code = mir_operand(function, call, 0);
     const Inst *method = code->op == OP_LOAD ? mir_operand(function, code, 0) : NULL;
-    const bool is_method = method && method->op == OP_ELEMENT && mir_operand(function, method, 1)->op == OP_CONST;
+    const bool is_method =
+        method && method->op == OP_ELEMENT && mir_operand(function, method, 1)->op == OP_CONST;
     const Inst *part = is_method ? mir_operand(function, method, 0) : code;
     code = part->op == OP_EXTRACT && part->field == 1 ? known_code(function, part->operands.items[0]) : NULL;
     if (code && is_method)
@@ -112,11 +116,13 @@ void apply_specialisation(Application *application)
         MirFunction *function = program->functions.items[id.n];
         bool has_changed = false;
         LIST_EACH (inst, &function->insts) {
-            const FunctionId target = inst->op == OP_CALL_INDIRECT ? known_target(function, inst) : (FunctionId){0};
+            const FunctionId target =
+                inst->op == OP_CALL_INDIRECT ? known_target(function, inst) : (FunctionId){0};
             if (target.n) {
                 inst->op = OP_CALL;
                 inst->callee = target;
-                inst->operands = (Values){inst->operands.items + 1, inst->operands.count - 1, inst->operands.count - 1};
+                inst->operands =
+                    (Values){inst->operands.items + 1, inst->operands.count - 1, inst->operands.count - 1};
                 has_changed = true;
             }
             if (inst->op == OP_CALL)

@@ -275,7 +275,7 @@ Code instruction_code(Printer *printer, ValueId value)
         if (inst->choosing == CHOOSE_BY_MOVE)
             return PREFIX("($R)nova_move_if(#a, (u64)$b, (u64)$c)");
         return inst->type->kind == MIR_POINTER ? PREFIX("($R)nova_choose_u64(#a, (u64)$b, (u64)$c)")
- : POSTFIX("nova_choose_$R(#*)");
+                                               : POSTFIX("nova_choose_$R(#*)");
     case OP_FNEG: return PREFIX("-(#a)");
     case OP_CAST:
     case OP_EXPOSE:

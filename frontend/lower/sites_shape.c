@@ -30,16 +30,18 @@ static bool is_open_order(const MirFunction *function, const Inst *test)
 
 static bool holds_known_code(const MirFunction *function, const Inst *inst)
 {
-    const Op code = inst->op == OP_AGGREGATE && inst->operands.count == 2 && inst->type->origin == ORIGIN_GENERATED
-                        ? mir_operand(function, inst, 1)->op
-                        : inst->op;
+    const Op code =
+        inst->op == OP_AGGREGATE && inst->operands.count == 2 && inst->type->origin == ORIGIN_GENERATED
+            ? mir_operand(function, inst, 1)->op
+            : inst->op;
     return code != inst->op && (code == OP_FUNCTION || code == OP_TABLE);
 }
 
 static void mark(MirBuilder *builder, SiteKind kind, Span span, ValueId operand)
 {
     if (span.file)
-        emit_site_mark(builder, (Site){.kind = kind, .expression = span_excerpt(builder->program->arena, span)}, span,
+        emit_site_mark(builder,
+                       (Site){.kind = kind, .expression = span_excerpt(builder->program->arena, span)}, span,
                        operand);
 }
 

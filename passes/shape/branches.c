@@ -1,8 +1,9 @@
-/* Guesses which branches a processor will mispredict, and a C compiler will leave in place. Untrusted: a wrong
- * guess costs speed.
+/* Guesses which branches a processor will mispredict, and a C compiler will leave in place. Untrusted: a
+ * wrong guess costs speed.
  *
  * Those are the ones that compare data to decide where to look next, as in a merge, a heap or a search. A
- * choice between two numbers that leads to no address is one that C compilers make without a branch already. */
+ * choice between two numbers that leads to no address is one that C compilers make without a branch already.
+ */
 #include "mir/arms.h"
 #include "passes/shape/forms.h"
 
@@ -21,8 +22,8 @@ static bool leads_to_address(const Graph *graph, ValueId value, int steps)
 {
     LIST_EACH (user, &graph->users[value.n]) {
         const Op op = mir_inst(graph->function, *user)->op;
-        const bool passes_on = op == OP_PHI || op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_DIV ||
-                               op == OP_CONVERT;
+        const bool passes_on =
+            op == OP_PHI || op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_DIV || op == OP_CONVERT;
         if (op == OP_ELEMENT || (passes_on && steps && leads_to_address(graph, *user, steps - 1)))
             return true;
     }
@@ -48,7 +49,8 @@ static bool steers(const Graph *graph, const Arms *arms)
     for (uint32_t i = 0; i < arms->taken.results.count; i++) {
         const ValueId phi = mir_block(graph->function, arms->join)->insts.items[i];
         const MirType *type = mir_inst(graph->function, phi)->type;
-        holds |= arms->taken.results.items[i].n != arms->other.results.items[i].n && type->kind != MIR_FLOAT &&
+        holds |= arms->taken.results.items[i].n != arms->other.results.items[i].n &&
+                 type->kind != MIR_FLOAT &&
                  (!mir_is_integral(type) || leads_to_address(graph, phi, MAX_STEPS_FOLLOWED));
     }
     return holds;
@@ -65,6 +67,7 @@ Proposal propose_one_arm(const Question *question)
     if (!repeats || !comes_from_data(function, branch, MAX_STEPS_FOLLOWED))
         return (Proposal){0};
     const Arms *arms = arms_pair(question->workshop->scratch, function, block);
-    const bool pays = arms && !is_idle(graph, &arms->taken) && !is_idle(graph, &arms->other) && steers(graph, arms);
+    const bool pays =
+        arms && !is_idle(graph, &arms->taken) && !is_idle(graph, &arms->other) && steers(graph, arms);
     return pays ? proposal_of(question, true, STEP_PAIRED) : (Proposal){0};
 }

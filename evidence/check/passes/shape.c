@@ -1,7 +1,9 @@
 /* Checks the records of the shape pass, which has none where it does nothing. Trusted.
  * Two numbers from 0 to 2^32 - 1 have the same quotient and remainder at any width. A clone needs no
  * argument: it is the same C, compiled for more instructions, and chosen only on a processor that has them.
- * `mir/trace/trace.h` says why a loop that has a trace may run in blocks, and `mir/arms.h` why arms that pair may be merged. A function's copy for known code differs from it only in having a constant in place of the same value.
+ * `mir/trace/trace.h` says why a loop that has a trace may run in blocks, and `mir/arms.h` why arms that pair
+ * may be merged. A function's copy for known code differs from it only in having a constant in place of the
+ * same value.
  */
 #include "evidence/check/passes/checks.h"
 #include "evidence/record/narrow.h"
@@ -28,7 +30,8 @@ static bool check_decision(Checker *checker, const Record *record, const SiteCon
         return check_fits(checker, record, order->decision == DECISION_BRANCH_FREE) &&
                check_witness_kind(checker, record, STEP_PAIRED) &&
                (arms_pair(checker->scratch, site->function, site->inst->block) ||
-                checker_refuse(checker, REFUSE_WITNESS, "the arms of the branch do not load, store and call alike"));
+                checker_refuse(checker, REFUSE_WITNESS,
+                               "the arms of the branch do not load, store and call alike"));
     if (site->inst->site->kind == SITE_CALL)
         return check_fits(checker, record, order->decision == DECISION_SPECIALISE) &&
                check_witness_kind(checker, record, STEP_KNOWN);
