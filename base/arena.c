@@ -4,6 +4,7 @@
 #include "base/arena.h"
 
 #include "base/format.h"
+#include "base/sanitizer.h"
 
 #include <stdalign.h>
 #include <stdbool.h>
@@ -15,14 +16,6 @@
 #include <sys/resource.h>
 
 /* Under AddressSanitizer each object has a block of its own, so that an overrun or a late use is seen. */
-#ifdef __has_feature
-#define IS_SANITIZED __has_feature(address_sanitizer)
-#elif defined __SANITIZE_ADDRESS__
-#define IS_SANITIZED true
-#else
-#define IS_SANITIZED false
-#endif
-
 #if IS_SANITIZED
 #include <sanitizer/asan_interface.h>
 #else

@@ -85,11 +85,6 @@ Span span_line(Span span)
     return line;
 }
 
-Span span_join(Span first, Span last)
-{
-    return (Span){first.file, first.start, last.end};
-}
-
 /* How many bytes of white space or of one comment start at `at`. */
 static size_t blank_size(const char *at)
 {

@@ -41,9 +41,6 @@ Position span_position(Span span);
 /* The line on which the span starts, without its line end. */
 Span span_line(Span span);
 
-/* From the start of `first` to the end of `last`. */
-Span span_join(Span first, Span last);
-
 /* The span's source on one line: comments are dropped, and each run of white space is one space. Past
  * 60 bytes the rest is left out. */
 const char *span_excerpt(Arena *arena, Span span);

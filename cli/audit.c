@@ -13,7 +13,7 @@
 #include <sha2.h>
 #include <string.h>
 
-enum { EVIDENCE_MAX_BYTES = 1 << 30, POLICY_MAX_BYTES = 1 << 24 };
+enum { POLICY_MAX_BYTES = 1 << 24 };
 
 /* What `getopt_long` returns for a word that is no option, and for the first of the flags. */
 enum { GETOPT_WORD = 1, GETOPT_FIRST_FLAG = 256 };

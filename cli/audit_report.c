@@ -12,8 +12,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { EVIDENCE_MAX_BYTES = 1 << 30 };
-
 typedef struct {
     const char *name, *suffix;
     void (*write)(Text *out, const AuditReport *report); /* null for HTML, which also needs the proofs */

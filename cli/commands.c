@@ -23,8 +23,6 @@
 #include "interp/interp.h"
 #include "passes/passes.h"
 
-enum { EVIDENCE_MAX_BYTES = 1 << 30 };
-
 typedef struct {
     Arena *arena;
     const Options *options;

@@ -8,8 +8,6 @@
 #include <pcre2.h>
 #include <string.h>
 
-enum { SCHEMA_TABLE, SCHEMA_COLUMN, SCHEMA_PATTERN, SCHEMA_WIDTH };
-
 bool table_refuse(TableReader *reader, const Row *row, uint32_t column, const char *format, ...)
 {
     va_list arguments;

@@ -11,6 +11,9 @@ typedef struct {
 
 typedef LIST(Row) Rows;
 
+/* The cells of a row of the schema. */
+enum { SCHEMA_TABLE, SCHEMA_COLUMN, SCHEMA_PATTERN, SCHEMA_WIDTH };
+
 typedef struct {
     Arena *arena;
     Rows schema;

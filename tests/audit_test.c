@@ -234,6 +234,23 @@ Test(audit, a_gate_takes_a_spreadsheets_policy_and_its_options)
     sandbox_close(&box);
 }
 
+Test(audit, a_policys_columns_may_come_in_any_order_and_case)
+{
+#define MOVED "Reason\tACTION\tfile\tfunction\tpass\tkind\tdecision\tlimit\twhere"
+    Sandbox box = open_versions();
+    sandbox_write(&box, "p", MOVED "\nso\tbudget\t-\t-\tbounds\t-\tkept\t0\t-\n");
+    EXPECT_CONTAINS(EXPECT_STATUS(NOVA(&box, "audit", "gate", "new", "--policy=p"), 1).out,
+                    "allows at most 0");
+    sandbox_write(&box, "p", MOVED "\n-\twaive\t-\t-\t-\t-\t-\t-\t-\n");
+    EXPECT_CONTAINS(EXPECT_STATUS(NOVA(&box, "audit", "gate", "new", "--policy=p"), 2).err,
+                    "p:2: column 1: a waiver needs a reason");
+
+    /* Its author may believe that such a column binds. */
+    sandbox_write(&box, "p", MOVED "\texpires\n");
+    EXPECT_CONTAINS(EXPECT_STATUS(NOVA(&box, "audit", "gate", "new", "--policy=p"), 2).err, "only 9 columns");
+    sandbox_close(&box);
+}
+
 Test(audit, queries_print_rows_and_place_their_mistakes)
 {
     static const char *const mistakes[][2] = {

@@ -51,7 +51,8 @@ static bool refuse(Reader *r, const char *format, ...)
     return false;
 }
 
-Decision decision_named(const char *text)
+/* DECISION_COUNT for a word that this compiler does not know. */
+static Decision decision_named(const char *text)
 {
     Decision decision = 0;
     while (decision < DECISION_COUNT && strcmp(decision_texts[decision], text) != 0)

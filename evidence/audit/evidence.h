@@ -68,8 +68,7 @@ SourceSites evidence_sites(Arena *arena, const Evidence *evidence);
 /* An order for people: the deepest in loops first, and then by position. */
 int compare_by_urgency(const StoredRecord *a, const StoredRecord *b);
 
-/* DECISION_COUNT and SITE_KIND_COUNT for words that this compiler does not know. */
-Decision decision_named(const char *text);
+/* SITE_KIND_COUNT for a word that this compiler does not know. */
 SiteKind site_kind_named(const char *text);
 
 /* Whether it is a check that still runs each time. */

@@ -12,7 +12,6 @@ typedef struct {
     union {
         const struct CheckOrder *check;
         const struct EscapeOrder *escape;
-        const struct AliasOrder *alias;
         const struct StrictnessOrder *strictness;
         const struct GrowthOrder *growth;
         const struct ConstructionOrder *construction;

@@ -98,7 +98,8 @@ FlowValue flow_build_truth(Builder *b, const Expr *expr)
     return flow_use(b, flow_copy(truth, expr->span));
 }
 
-void flow_build_branch(Builder *b, const Expr *expr, const FlowPlace *target, FlowBlock *after)
+/* Evaluates as `flow_build_into` does, ends the temporaries, and jumps to `after`. */
+static void build_branch(Builder *b, const Expr *expr, const FlowPlace *target, FlowBlock *after)
 {
     Cleanup *scope = b->cleanups;
     flow_build_into(b, expr, target);
@@ -110,10 +111,10 @@ void flow_build_if(Builder *b, const Expr *expr, const FlowPlace *target)
 {
     const Fork fork = flow_build_condition(b, expr->conditional.condition);
     FlowBlock *after = flow_add_block(b->function);
-    flow_build_branch(b, expr->conditional.then, target, after);
+    build_branch(b, expr->conditional.then, target, after);
     b->block = fork.no;
     if (expr->conditional.otherwise)
-        flow_build_branch(b, expr->conditional.otherwise, target, after);
+        build_branch(b, expr->conditional.otherwise, target, after);
     else
         flow_enter_block(b, after);
 }

@@ -125,9 +125,6 @@ Fork flow_build_condition(Builder *b, const Expr *condition);
 /* The value of `&&`, `||` or a test for null. */
 FlowValue flow_build_truth(Builder *b, const Expr *expr);
 
-/* Evaluates as `flow_build_into` does, ends the temporaries, and jumps to `after`. */
-void flow_build_branch(Builder *b, const Expr *expr, const FlowPlace *target, FlowBlock *after);
-
 void flow_build_if(Builder *b, const Expr *expr, const FlowPlace *target);
 
 /* Goes on if the enum is `variant`, and else to `otherwise`. */

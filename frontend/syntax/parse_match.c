@@ -21,6 +21,8 @@ static AstExpr *parse_negative_integer(Parser *p)
     return negation;
 }
 
+static AstPattern *parse_pattern(Parser *p);
+
 static AstPattern *parse_payload(Parser *p)
 {
     bool is_lone_name =
@@ -45,7 +47,7 @@ static void parse_variant_pattern(Parser *p, AstPattern *pattern)
         while (list_continues(p, TOKEN_CLOSE_PAREN));
 }
 
-AstPattern *parse_pattern(Parser *p)
+static AstPattern *parse_pattern(Parser *p)
 {
     nest(p);
     AstPattern *pattern = new_pattern(p, AST_PATTERN_LITERAL);

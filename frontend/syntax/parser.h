@@ -89,7 +89,6 @@ AstAbi parse_abi(Parser *p);
 AstType *parse_type(Parser *p);
 AstType *parse_named_type(Parser *p);
 AstTypes parse_type_arguments(Parser *p);
-AstPattern *parse_pattern(Parser *p);
 AstExpr *parse_expression(Parser *p);
 AstExpr *parse_primary(Parser *p);
 AstExpr *parse_parenthesised(Parser *p);

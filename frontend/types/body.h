@@ -136,8 +136,6 @@ const Expr *check_float_literal(Checker *c, const AstExpr *ast, const Type *hint
 
 /* operators.c */
 
-/* An operand's value, read through references and boxes. */
-const Expr *check_operand(Checker *c, const AstExpr *ast, const Type *hint);
 /* Types two operands that should agree. A flexible one takes the other's type, if that is a number. */
 void check_operand_pair(Checker *c, const AstExpr *left_ast, const AstExpr *right_ast, const Expr **left,
                         const Expr **right);

@@ -48,7 +48,8 @@ static const Expr *read_operand(Checker *c, const Expr *expr)
     return !operand->type->is_copy ? operand : as_value(c, operand);
 }
 
-const Expr *check_operand(Checker *c, const AstExpr *ast, const Type *hint)
+/* An operand's value, read through references and boxes. */
+static const Expr *check_operand(Checker *c, const AstExpr *ast, const Type *hint)
 {
     return read_operand(c, check_expr(c, ast, hint));
 }

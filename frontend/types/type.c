@@ -218,11 +218,6 @@ const Type *type_box(Types *types, const Type *contents)
     return type_from_shape(types, (Type){.kind = TYPE_BOX, .element = contents});
 }
 
-const Type *type_vector(Types *types, const Type *element)
-{
-    return type_from_shape(types, (Type){.kind = TYPE_VECTOR, .element = element});
-}
-
 const Type *type_optional(Types *types, const Type *payload)
 {
     return type_instance(types, types->optional, (TypeList){.items = &payload, .count = 1});

@@ -112,7 +112,6 @@ const Type *type_reference(Types *types, const Type *referent, bool is_mutable);
 const Type *type_slice(Types *types, const Type *element, bool is_mutable);
 const Type *type_array(Types *types, const Type *element, uint64_t length);
 const Type *type_box(Types *types, const Type *contents);
-const Type *type_vector(Types *types, const Type *element);
 const Type *type_optional(Types *types, const Type *payload);
 const Type *type_instance(Types *types, const Nominal *nominal, TypeList arguments);
 const Type *type_parameter(Types *types, const TypeParameter *parameter);

@@ -164,11 +164,6 @@ bool lemma_try(Prover *prover, FunctionId function, Step lemma, bool may_abduce)
     return holds;
 }
 
-const Step *prover_lemma(const Prover *prover, uint32_t index)
-{
-    return prover->lemmas.items[index]->witness;
-}
-
 static bool cites_lemma(const Step *step)
 {
     return step->kind == STEP_LEMMA || step->kind == STEP_RETURNED || step->kind == STEP_HOLDS;

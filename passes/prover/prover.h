@@ -26,9 +26,6 @@ Step *prover_prove(Prover *prover, FunctionId function, ValueId point, const Sta
 Step *prover_prove_given(Prover *prover, FunctionId function, ValueId point, const Statement *goal,
                          BlockId place);
 
-/* The witness of the lemma that a step cites, until the prover ends. */
-const Step *prover_lemma(const Prover *prover, uint32_t index);
-
 /* Ends the prover. Adds to `lemmas`, by FunctionId, those that the witnesses rest on, and makes each
  * citation name its lemma's place there. */
 void prover_finish(Prover *prover, const Steps *witnesses, Steps *lemmas);
