@@ -1,6 +1,7 @@
 /* Calls. A new function takes its parameters from the arguments that are at hand. */
 #include "tests/fuzz/generator/loops.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MAX_COST = 4000, MAX_RECURSION_DEPTH = 4 };
@@ -25,6 +26,7 @@ static Expr spell_call(Generator *g, const Function *function, Exprs arguments, 
 {
     const char *name = actual ? TEXT(g, "%s<%s>", function->name, actual->name) : function->name;
     if (function->is_method) {
+        assert(arguments.items);
         name = TEXT(g, "(%s).%s", arguments.items[0].text, name);
         arguments.items++;
         arguments.count--;

@@ -3,6 +3,8 @@
  * code that dispatches to it, so nothing beneath one dispatches. */
 #include "tests/fuzz/generator/generator.h"
 
+#include <assert.h>
+
 enum { RECURSION_REPEATS = 12 };
 
 static void write_return(Generator *g)
@@ -25,6 +27,7 @@ static const char *declare_parameters(Generator *g, const Function *function)
                               : EXPR(g, type, "%s: %s", variable->name, type->name));
     }
     if (function->is_indexed) {
+        assert(g->body.variables.items);
         note_use(g, g->body.variables.items[1], false);
         add_hint(g, whole_place(g, g->body.variables.items[0]), g->body.variables.items[1]->name, 0);
     }

@@ -5,6 +5,11 @@ enum { MAX_OBSERVED_DEPTH = 11 };
 
 static void observe_parts(Generator *g, Place place);
 
+static bool is_recursive(const Type *type)
+{
+    return type->declaration && type->declaration->is_recursive;
+}
+
 static void observe_arm(Generator *g, uint32_t first_binding)
 {
     line(g, "Console.write(\"%s \");", fresh_name(g, "k"));
@@ -67,17 +72,17 @@ static void observe_parts(Generator *g, Place place)
         match_place(g, place, observe_arm);
     } else if (type->kind == KIND_STRUCT) {
         for (uint32_t i = 0; i < type->variants.items[0].members.count; i++)
-            if (chance(g, type->declaration->is_recursive ? 90 : 70))
+            if (chance(g, is_recursive(type) ? 90 : 70))
                 observe(g, field_place(g, place, i));
     }
 }
 
 void observe(Generator *g, Place place)
 {
-    const Declaration *declaration = place.type->declaration;
+
     note_use(g, place.root, false);
     g->fuel--;
-    if (declaration && declaration->is_recursive)
+    if (is_recursive(place.type))
         line(g, "%s(%s);", observer(g, place.type), place.text);
     else if (g->context.block_depth < MAX_OBSERVED_DEPTH)
         observe_parts(g, place);
