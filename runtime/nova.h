@@ -18,6 +18,7 @@
 #pragma GCC diagnostic ignored "-Wconstant-conversion"
 #pragma GCC diagnostic ignored "-Winfinite-recursion"
 #pragma GCC diagnostic ignored "-Winteger-overflow"
+#pragma GCC diagnostic ignored "-Wself-assign"
 #else
 #pragma GCC diagnostic ignored "-Wpragmas" /* an older gcc lacks some of these */
 #pragma GCC diagnostic ignored "-Waggressive-loop-optimizations"

@@ -46,6 +46,41 @@ static const char partition[] = "var low: usize = `0~1`;\n"
                                 "}\n"
                                 "return low * 1000 + high;\n";
 
+/* Each half is just large enough, so the index of the arm that is not taken ends out of bounds. */
+static const char distribution[] =
+    "let size = a.length.min(b.length);\n"
+    "var lows: usize = 0;\n"
+    "for (x in b[..size]) { lows += $(x $< key$) as usize; }\n"
+    "let halves = a[..size].splitAtMut(lows`~ / 2`);\n"
+    "var i: usize = 0;\n"
+    "var j: usize = 0;\n"
+    "for (x in b[..size]) {\n"
+    "if ($(x $< key$)) { halves.left[i] = x; i += 1; } else { halves.right[j] = x; j += 1; }\n"
+    "}\n"
+    "return i * 1000 + j;\n";
+
+/* The arms may name different functions, variants and fields. A loop keeps a function from being inlined. */
+static const char steps_items[] =
+    "enum $FStep { Stay, Left(usize), Right(usize) }\n"
+    "struct $FPair { left: usize; right: usize; }\n"
+    "fn $FLeft(at: usize) -> usize { for (k in 0..2) { Console.write(\"<\"); } return at + 1; }\n"
+    "fn $FRight(at: usize) -> usize { for (k in 0..2) { Console.write(\">\"); } return at + 2; }\n";
+
+static const char steps[] =
+    "var at: usize = 0;\n"
+    "var last: $FStep = $FStep.Stay;\n"
+    "var pair = $FPair { left: 1, right: n };\n"
+    "while (at `<~<=` a.length) {\n"
+    "`if ($(a[at] $< key$)) { at = $FLeft(at); } else { at = $FRight(at); }"
+    "|if ($(a[at] $< key$)) { at = $FLeft(at); } else { at = $FLeft(at + 1); }"
+    "|if ($(a[at] $< key$)) { last = $FStep.Left(at); at += 1; } else { last = $FStep.Right(at); at += 2; }"
+    "|if ($(a[at] $< key$)) { last = $FStep.Left(at); at += 1; } else { last = $FStep.Left(n); at += 2; }"
+    "|if ($(a[at] $< key$)) { pair.left += at; at += 1; } else { pair.right += 3; at += 2; }`\n"
+    "match (last) { $FStep.Left(x) => { pair.left += x; } $FStep.Right(x) => { pair.right += x; } "
+    "$FStep.Stay => {} }\n"
+    "}\n"
+    "return pair.left * 1000 + pair.right;\n";
+
 static const char sift[] =
     "var moves: usize = 0;\n"
     "let end = `a.length|n.min(a.length)|a.length.min(b.length)``~ + 1`;\n"
@@ -244,6 +279,7 @@ const Pattern *ordering_pattern(Generator *g)
     static const Pattern patterns[] = {
         {{4, ALWAYS}, merge, NULL},         {{2, ALWAYS}, intersection, NULL},
         {{3, ALWAYS}, partition, NULL},     {{3, ALWAYS}, sift, NULL},
+        {{2, ALWAYS}, distribution, NULL},  {{3, ALWAYS}, steps, steps_items},
         {{2, ALWAYS}, bisection, NULL},     {{2, ALWAYS}, halving, halving_items},
         {{2, ALWAYS}, implicit_tree, NULL}, {{3, ALWAYS}, tree, tree_items},
         {{1, ALWAYS}, insertion, NULL},
