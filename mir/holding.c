@@ -1,13 +1,19 @@
 /* Answers questions of reach by walking the graph of types upward. Trusted. */
 #include "mir/holding.h"
 
+/* An owner is *common* if more types than this lead to it. The common ones count as one, so that no question
+ * walks the whole graph. That only adds carriers, and does not depend on the order of the questions. */
+enum { MAX_WALK = 1024 };
+
 struct Holding {
     Arena *arena;
     const MirProgram *program;
     const CallGraph *calls;
     OwnerTypes *parents; /* by number: the types that hold, own or point to it */
     const bool *pointing, *interior;
-    bool *carriers; /* the erased types always, and `marked` for the owners last asked about */
+    bool *is_common;             /* by number */
+    bool *of_erased, *of_common; /* what leads to an erased type; and to that or a common owner */
+    bool *carriers;              /* one of those two, with `marked` added for the owners last asked about */
     OwnerTypes marked;
     const MirType *only_owner; /* of those, if there was one */
     bool *is_under_open;       /* by FunctionId: a function with unknown callers reaches it */
@@ -15,8 +21,9 @@ struct Holding {
 
 static void add_part(Holding *h, OwnerTypes *all, bool *seen, const MirType *whole, const MirType *part)
 {
-    if (whole)
-        LIST_PUSH(h->arena, &h->parents[part->number], whole);
+    OwnerTypes *parents = &h->parents[part->number];
+    if (whole && (!parents->count || LIST_LAST(parents) != whole))
+        LIST_PUSH(h->arena, parents, whole);
     if (!seen[part->number])
         LIST_PUSH(h->arena, all, part);
     seen[part->number] = true;
@@ -51,22 +58,46 @@ static void mark(const Holding *h, bool *leads, const MirType *type, OwnerTypes 
     leads[type->number] = true;
 }
 
-/* Marks the types that lead to a seed, and lists in `marked`, which is empty, those that were not before. */
+/* Marks the types that lead to a seed, and lists in `marked`, which is empty, those that were not before.
+ * Gives up once they are more than `limit`. */
 static void mark_leading_to(const Holding *h, bool *leads, const MirType *const *seeds, uint32_t count,
-                            OwnerTypes *marked)
+                            uint32_t limit, OwnerTypes *marked)
 {
     for (uint32_t i = 0; i < count; i++)
         mark(h, leads, seeds[i], marked);
     for (uint32_t i = 0; i < marked->count; i++)
-        LIST_EACH (parent, &h->parents[marked->items[i]->number])
+        LIST_EACH (parent, &h->parents[marked->items[i]->number]) {
+            if (marked->count > limit)
+                return;
             mark(h, leads, *parent, marked);
+        }
+}
+
+static void unmark(Holding *h)
+{
+    while (h->marked.count)
+        h->carriers[LIST_POP(&h->marked)->number] = false;
 }
 
 static bool *leading_to(const Holding *h, const OwnerTypes *seeds)
 {
     bool *leads = ARENA_ARRAY(h->arena, bool, h->program->types->count);
-    mark_leading_to(h, leads, seeds->items, seeds->count, &(OwnerTypes){0});
+    mark_leading_to(h, leads, seeds->items, seeds->count, UINT32_MAX, &(OwnerTypes){0});
     return leads;
+}
+
+/* Adds the common owners to `seeds`. */
+static void find_common_owners(Holding *h, const OwnerTypes *all, OwnerTypes *seeds)
+{
+    LIST_EACH (type, all) {
+        if ((*type)->kind != MIR_BOX && (*type)->kind != MIR_VECTOR)
+            continue;
+        mark_leading_to(h, h->carriers, type, 1, MAX_WALK, &h->marked);
+        h->is_common[(*type)->number] = h->marked.count > MAX_WALK;
+        if (h->is_common[(*type)->number])
+            LIST_PUSH(h->arena, seeds, *type);
+        unmark(h);
+    }
 }
 
 static void find_open_functions(Holding *h)
@@ -93,6 +124,7 @@ Holding *holding_create(Arena *arena, const MirProgram *program, const CallGraph
                    .program = program,
                    .calls = calls,
                    .parents = ARENA_ARRAY(arena, OwnerTypes, program->types->count),
+                   .is_common = ARENA_ARRAY(arena, bool, program->types->count),
                    .is_under_open = ARENA_ARRAY(arena, bool, program->functions.count)};
     const OwnerTypes all = link_types(h);
     OwnerTypes erased = {0};
@@ -108,7 +140,9 @@ Holding *holding_create(Arena *arena, const MirProgram *program, const CallGraph
     }
     LIST_EACH (type, &erased)
         LIST_PUSH(arena, &interior, *type);
-    h->carriers = leading_to(h, &erased);
+    h->carriers = h->of_erased = leading_to(h, &erased);
+    find_common_owners(h, &all, &erased);
+    h->of_common = leading_to(h, &erased);
     h->pointing = leading_to(h, &pointers);
     h->interior = leading_to(h, &interior);
     find_open_functions(h);
@@ -120,9 +154,12 @@ const bool *holding_carriers(Holding *h, const MirType *const *owners, uint32_t 
     if (count == 1 && owners[0] == h->only_owner)
         return h->carriers;
     h->only_owner = count == 1 ? owners[0] : NULL;
-    while (h->marked.count)
-        h->carriers[LIST_POP(&h->marked)->number] = false;
-    mark_leading_to(h, h->carriers, owners, count, &h->marked);
+    unmark(h);
+    h->carriers = h->of_erased;
+    for (uint32_t i = 0; i < count; i++)
+        if (h->is_common[owners[i]->number])
+            h->carriers = h->of_common;
+    mark_leading_to(h, h->carriers, owners, count, UINT32_MAX, &h->marked);
     return h->carriers;
 }
 

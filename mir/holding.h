@@ -20,7 +20,8 @@ Holding *holding_create(Arena *arena, const MirProgram *program, const CallGraph
 typedef LIST(const MirType *) OwnerTypes;
 
 /* By a type's number: whether it is one of these box or vector types, or holds, owns or points to one. What
- * has lost its type may be any of them. The answer lasts until the next question. */
+ * has lost its type may be any of them, and owners that very many types hold are not told apart. The answer
+ * lasts until the next question. */
 const bool *holding_carriers(Holding *holding, const MirType *const *owners, uint32_t count);
 
 /* Whether an owner can pass between the instruction and this operand, either way. None can through an empty

@@ -93,7 +93,7 @@ static void join(Closure *c, FunctionId id, ValueId value)
     const MirType *type = mir_inst(mir_function(c->index->program, id), value)->type;
     const Member member = {id, value};
     int steps = 64;
-    if (type->kind == MIR_INT || map_get(&c->family.members, &member, sizeof member) ||
+    if (c->is_lost || type->kind == MIR_INT || map_get(&c->family.members, &member, sizeof member) ||
         !reaches_integer(c, type, &steps))
         return;
     c->is_lost |= c->family.members.count >= FAMILY_MAX_MEMBERS;
@@ -160,6 +160,8 @@ static void join_result(Closure *c, FunctionId id)
     if (!is_first_time(&c->visited, id.n, 0))
         return;
     EACH_BLOCK (block, function) {
+        if (c->is_lost)
+            return;
         const Inst *end = mir_inst(function, mir_block_end(function, block));
         if (end->op == OP_RETURN)
             join(c, id, end->operands.items[0]);
@@ -206,7 +208,7 @@ static void visit_all(Closure *c, Member at, uint32_t first_put, uint32_t last_p
     if (!is_first_time(&c->visited, at.function.n, at.value.n))
         return;
     join(c, at.function, at.value);
-    for (uint32_t i = 0; i < inst->operands.count; i++)
+    for (uint32_t i = 0; i < inst->operands.count && !c->is_lost; i++)
         if (first_put <= i && i <= last_put)
             put(c, at, i);
         else

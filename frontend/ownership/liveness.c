@@ -35,10 +35,8 @@ static bool is_whole(const Access *access, AccessKind kind)
 static Set with_root(const Liveness *liveness, Set holders, const Access *access, bool is_member)
 {
     const FlowLocal *root = access->place->root;
-    if (!is_holder(liveness, root))
-        return holders;
-    Sets *sets = liveness->loans->sets;
-    return (is_member ? set_union : set_difference)(sets, holders, set_of(sets, root->id));
+    return is_holder(liveness, root) ? set_with_group(liveness->loans->sets, holders, root->id, 1, is_member)
+                                     : holders;
 }
 
 static void list_accesses(Liveness *liveness, const FlowBlock *block, uint32_t step)

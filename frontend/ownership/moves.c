@@ -5,6 +5,10 @@
 #include "frontend/codes.h"
 #include "frontend/ownership/dataflow.h"
 
+/* In a state, a path's conditions are a group of so many numbers. */
+enum { PATH_STRIDE = 4 };
+_Static_assert((int)CONDITION_COUNT <= PATH_STRIDE, "a path's conditions fit its group");
+
 typedef struct {
     DiagnosticCode code; /* 0 for none */
     Span span;
@@ -90,11 +94,11 @@ static void find_paths(Moves *moves)
 
 static void make_masks(Moves *moves)
 {
-    Sets *sets = moves->sets = sets_create(moves->arena, moves->paths.count * CONDITION_COUNT);
+    Sets *sets = moves->sets = sets_create(moves->arena, moves->paths.count * PATH_STRIDE);
     for (uint32_t id = moves->paths.count; id-- > 0;) {
         MovePath *path = moves->paths.items[id];
         for (Condition c = 0; c < CONDITION_COUNT; c++) {
-            path->own[c] = set_of(sets, id * CONDITION_COUNT + c);
+            path->own[c] = set_of(sets, id * PATH_STRIDE + c);
             set_include(sets, &path->within[c], path->own[c]);
             set_include(sets, &path->all, path->within[c]);
             if (path->parent)
@@ -129,6 +133,8 @@ Set moves_apply(const Moves *moves, const Access *access, Set state)
     const MovePath *path = moves_effect(moves, access, &condition);
     if (!path)
         return state;
+    if (!path->children.count)
+        return set_with_group(moves->sets, state, path->id * PATH_STRIDE, PATH_STRIDE, 1U << condition);
     return set_union(moves->sets, set_difference(moves->sets, state, path->all), path->within[condition]);
 }
 
@@ -166,7 +172,7 @@ static Fault judge_use(const Moves *moves, const Access *access, Set state)
     const Set *members = needed == access->place ? path->within : path->own;
     const Set moved = set_intersection(moves->sets, state, members[MAYBE_MOVED]);
     if (!set_is_empty(moved)) {
-        const MovePath *culprit = moves->paths.items[set_next(moves->sets, moved, 0) / CONDITION_COUNT];
+        const MovePath *culprit = moves->paths.items[set_next(moves->sets, moved, 0) / PATH_STRIDE];
         return (Fault){ERROR_USE_AFTER_MOVE, access->place_span, access->place, culprit};
     }
     if (set_meets(moves->sets, state, members[MAYBE_UNASSIGNED]))

@@ -3,6 +3,8 @@
 
 #include "base/list.h"
 
+#include <assert.h>
+
 enum { LEAF_BITS = 64, MAX_CACHE_LOG = 18 };
 
 typedef enum { UNION, INTERSECTION, DIFFERENCE } Operation;
@@ -92,10 +94,7 @@ Sets *sets_create(Arena *arena, uint32_t limit)
 
 Set set_of(Sets *sets, uint32_t member)
 {
-    Set set = node_of(sets, (uint64_t)1 << member % LEAF_BITS);
-    for (uint32_t height = 0; height < sets->height; height++)
-        set = node_of(sets, member & width(height) ? pair((Set){0}, set) : pair(set, (Set){0}));
-    return set;
+    return set_with_group(sets, (Set){0}, member, 1, 1);
 }
 
 static uint64_t combine_bits(Operation operation, uint64_t a, uint64_t b)
@@ -105,13 +104,21 @@ static uint64_t combine_bits(Operation operation, uint64_t a, uint64_t b)
     return operation == INTERSECTION ? a & b : a & ~b;
 }
 
+/* Most results are one of the operands, and a search of a large table misses the processor's cache. */
+static Set node_near(Sets *sets, uint64_t word, Set a, Set b)
+{
+    if (word == sets->nodes.items[a.n])
+        return a;
+    return word == sets->nodes.items[b.n] ? b : node_of(sets, word);
+}
+
 static Set combine(Sets *sets, Operation operation, Set a, Set b, uint32_t height)
 {
     /* With at most one number besides 0 among them, the numbers combine as the sets do. */
     if (a.n == b.n || a.n == 0 || b.n == 0)
         return (Set){(uint32_t)combine_bits(operation, a.n, b.n)};
     if (height == 0)
-        return node_of(sets, combine_bits(operation, sets->nodes.items[a.n], sets->nodes.items[b.n]));
+        return node_near(sets, combine_bits(operation, sets->nodes.items[a.n], sets->nodes.items[b.n]), a, b);
 
     Computed *cached = &sets->cache[slot_of(pair(a, b) * 3 + operation, sets->cache_log)];
     if (cached->a.n == a.n && cached->b.n == b.n && cached->operation == operation &&
@@ -119,7 +126,7 @@ static Set combine(Sets *sets, Operation operation, Set a, Set b, uint32_t heigh
         return cached->result;
     const Set low = combine(sets, operation, half(sets, a, false), half(sets, b, false), height - 1);
     const Set high = combine(sets, operation, half(sets, a, true), half(sets, b, true), height - 1);
-    *cached = (Computed){a, b, node_of(sets, pair(low, high)), (uint16_t)operation, (uint16_t)height};
+    *cached = (Computed){a, b, node_near(sets, pair(low, high), a, b), (uint16_t)operation, (uint16_t)height};
     return cached->result;
 }
 
@@ -136,6 +143,23 @@ Set set_intersection(Sets *sets, Set a, Set b)
 Set set_difference(Sets *sets, Set a, Set b)
 {
     return combine(sets, DIFFERENCE, a, b, sets->height);
+}
+
+static Set replace_in(Sets *sets, Set set, uint32_t height, uint32_t first, uint64_t mask, uint64_t bits)
+{
+    if (height == 0)
+        return node_near(sets, (sets->nodes.items[set.n] & ~mask) | bits, set, set);
+    Set halves[] = {half(sets, set, false), half(sets, set, true)};
+    Set *changed = &halves[(first & width(height - 1)) != 0];
+    *changed = replace_in(sets, *changed, height - 1, first, mask, bits);
+    return node_near(sets, pair(halves[0], halves[1]), set, set);
+}
+
+Set set_with_group(Sets *sets, Set set, uint32_t first, uint32_t count, uint64_t bits)
+{
+    const uint32_t shift = first % LEAF_BITS;
+    assert(count < LEAF_BITS && shift + count <= LEAF_BITS);
+    return replace_in(sets, set, sets->height, first, (((uint64_t)1 << count) - 1) << shift, bits << shift);
 }
 
 /* The tree covers the numbers from `first` on. */

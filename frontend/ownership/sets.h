@@ -27,6 +27,10 @@ Set set_union(Sets *sets, Set a, Set b);
 Set set_intersection(Sets *sets, Set a, Set b);
 Set set_difference(Sets *sets, Set a, Set b);
 
+/* The set, but `bits` says which of `count` numbers from `first` on are members. `count` is a power of two
+ * below 64 that divides `first`. */
+Set set_with_group(Sets *sets, Set set, uint32_t first, uint32_t count, uint64_t bits);
+
 /* The least member that is `from` or more, or SET_END. */
 uint32_t set_next(const Sets *sets, Set set, uint32_t from);
 

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { OPERANDS_PER_STEP = 16 };
+
 typedef struct {
     ValueId value;
     uint32_t from; /* the visit that led here */
@@ -162,6 +164,15 @@ static void list_members(Tracker *t)
     find_anchor(t);
 }
 
+/* Each user's operands are searched, and a phi may have thousands. */
+static uint64_t cost_of_visit(const Graph *graph, ValueId value)
+{
+    uint64_t cost = 1 + mir_inst(graph->function, value)->operands.count / OPERANDS_PER_STEP;
+    LIST_EACH (user, &graph->users[value.n])
+        cost += 1 + mir_inst(graph->function, *user)->operands.count / OPERANDS_PER_STEP;
+    return cost;
+}
+
 Trail trail_follow(Escape *escape, Quarry quarry)
 {
     Arena *scratch = escape->scratch;
@@ -174,7 +185,9 @@ Trail trail_follow(Escape *escape, Quarry quarry)
     uint64_t *budget = &escape->budgets[t.function->id.n];
     visit(&t, quarry.start, 0, quarry.carriers != NULL);
     for (uint32_t i = 0; i < t.visits.count && !t.trail.is_tangled; i++) {
-        const uint64_t cost = 1 + quarry.graph->users[t.visits.items[i].value.n].count;
+        const ValueId value = t.visits.items[i].value;
+        const uint64_t cost =
+            *budget > quarry.graph->users[value.n].count ? cost_of_visit(quarry.graph, value) : UINT64_MAX;
         t.trail.is_tangled = i == quarry.limit || *budget < cost;
         if (t.trail.is_tangled)
             break;

@@ -6,6 +6,16 @@
 
 enum { MAX_WANTS = 48, MAX_MENTIONS_TAKEN = 8, MAX_MENTIONS_SCANNED = 96, OLDEST_MENTIONS_SCANNED = 8 };
 
+/* Of the lemmas about one atom or one function, this many of the oldest and of the newest are offered. One
+ * about a popular atom, such as a length that every loop tests, is still found through its other atoms. */
+enum { LEMMAS_AT_EACH_END = 24 };
+
+static uint32_t next_lemma(uint32_t index, uint32_t count)
+{
+    return ++index == LEMMAS_AT_EACH_END && count > 2 * LEMMAS_AT_EACH_END ? count - LEMMAS_AT_EACH_END
+                                                                           : index;
+}
+
 /* Facts are wanted in which the atom's coefficient has this sign. */
 typedef struct {
     Atom atom;
@@ -177,10 +187,12 @@ static void offer_exit_lemmas(Gatherer *g, ValueId result, Want wanted)
     const ValueId call = claim_call_of(g->knowledge->function, result);
     Arena *arena = g->query->arena;
     const FunctionId callee = mir_inst(g->knowledge->function, call)->callee;
-    LIST_EACH (lemma, &g->query->prover->knowledge[callee.n]->exit_lemmas) {
-        const ValueId anchor = (*lemma)->kind == STEP_EXIT ? call : result;
-        const Statement claim = claim_returned(arena, g->knowledge->graph, *lemma, anchor, g->query->relay);
-        const Step citation = {.kind = STEP_RETURNED, .value = anchor, .index = (*lemma)->index};
+    const Steps *lemmas = &g->query->prover->knowledge[callee.n]->exit_lemmas;
+    for (uint32_t n = 0; n < lemmas->count; n = next_lemma(n, lemmas->count)) {
+        const Step *lemma = lemmas->items[n];
+        const ValueId anchor = lemma->kind == STEP_EXIT ? call : result;
+        const Statement claim = claim_returned(arena, g->knowledge->graph, lemma, anchor, g->query->relay);
+        const Step citation = {.kind = STEP_RETURNED, .value = anchor, .index = lemma->index};
         FrameSet rests_on = 0;
         bool is_seen = sees_values(g, claim.conclusion, &rests_on);
         for (uint32_t i = 0; i < claim.premise_count; i++)
@@ -194,10 +206,11 @@ static void offer_element_lemmas(Gatherer *g, const KnownFamily *known, Want wan
 {
     Arena *arena = g->query->arena;
     const ValueId read = {atom_number(wanted.atom)};
-    LIST_EACH (lemma, &known->lemmas) {
+    for (uint32_t n = 0; n < known->lemmas.count; n = next_lemma(n, known->lemmas.count)) {
+        const Step *lemma = known->lemmas.items[n];
         const Statement claim =
-            element_claim(arena, g->knowledge->graph, known->family, (*lemma)->statement, read);
-        const Step citation = {.kind = STEP_HOLDS, .value = read, .index = (*lemma)->index};
+            element_claim(arena, g->knowledge->graph, known->family, lemma->statement, read);
+        const Step citation = {.kind = STEP_HOLDS, .value = read, .index = lemma->index};
         if (sees_values(g, claim.conclusion, &rests_on))
             offer_claim(g, citation, claim, wanted, rests_on);
     }
@@ -221,8 +234,8 @@ static void serve(Gatherer *g, Want wanted)
     LIST_EACH (known, knowledge_describe(knowledge, wanted.atom))
         if (!offer(g, *known, wanted, rests_on) && (*known)->fact && (*known)->form.conclusion.count == 1)
             take(g, *known, rests_on);
-    LIST_EACH (known, &about->lemmas)
-        offer_if_seen(g, *known, wanted);
+    for (uint32_t n = 0; n < about->lemmas.count; n = next_lemma(n, about->lemmas.count))
+        offer_if_seen(g, about->lemmas.items[n], wanted);
 
     const Inst *inst = knowledge_inst(knowledge, wanted.atom);
     const KnownFamily *family = inst ? knowledge_family(knowledge, (ValueId){number}) : NULL;

@@ -3,6 +3,9 @@
 
 enum { MAX_GUESSES = 3, MAX_FAMILIES_PER_FUNCTION = 64, MAX_WRITES_BOUNDED = 16, STEPS_PER_FAMILY = 4000 };
 
+/* A function whose families are all too large leaves the program's allowance to the others. */
+enum { MAX_MEMBERS_WASTED = 16 * FAMILY_MAX_MEMBERS };
+
 typedef struct {
     Query *query;
     const Knowledge *knowledge;
@@ -14,7 +17,8 @@ static const KnownFamily *find_family(Prover *prover, Knowledge *knowledge, Valu
 {
     const KnownFamily *known = knowledge_family(knowledge, read);
     if (known || knowledge->values[read.n].has_no_family || prover->family_allowance <= 0 ||
-        knowledge->families.count == MAX_FAMILIES_PER_FUNCTION)
+        knowledge->families.count == MAX_FAMILIES_PER_FUNCTION ||
+        knowledge->members_wasted > MAX_MEMBERS_WASTED)
         return known;
 
     /* Most attempts fail, so the first is made in memory that does not last. */
@@ -23,8 +27,10 @@ static const KnownFamily *find_family(Prover *prover, Knowledge *knowledge, Valu
     knowledge->values[read.n].has_no_family =
         !family_of(prover->families, prover->scratch, id, read, &visited);
     prover->family_allowance -= visited;
-    if (knowledge->values[read.n].has_no_family)
+    if (knowledge->values[read.n].has_no_family) {
+        knowledge->members_wasted += visited;
         return NULL;
+    }
     const KnownFamily found = {.family = family_of(prover->families, prover->own, id, read, &visited),
                                .read = read};
     LIST_PUSH(prover->own, &knowledge->families, ARENA_COPY(prover->own, KnownFamily, &found, 1));

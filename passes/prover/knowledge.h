@@ -50,6 +50,7 @@ typedef struct {
     Knowns *edges;         /* by BlockId: what the branch into it tells */
     Steps exit_lemmas;     /* each holds its serial number in `index` */
     LIST(KnownFamily *) families;
+    int64_t members_wasted; /* visited for reads that have no family */
 } Knowledge;
 
 Knowledge *knowledge_create(Arena *arena, const Rules *rules, const Graph *graph);
