@@ -17,7 +17,7 @@ void text_grow(Text *text, size_t extra);
 /* Makes room for that many more bytes. */
 static inline void text_reserve(Text *text, size_t extra)
 {
-    if (text->size + extra >= text->capacity)
+    if (!text->bytes || text->size + extra >= text->capacity)
         text_grow(text, extra);
 }
 

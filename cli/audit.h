@@ -11,4 +11,4 @@ int audit_main(int argc, char **argv);
 const Evidence *audit_load(Arena *arena, const char *path);
 
 Words audit_commands(Arena *arena);
-OptionNames audit_options(Arena *arena, const char *command);
+OptionNames audit_options(Arena *arena, const char *name);
