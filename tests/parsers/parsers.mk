@@ -22,10 +22,11 @@ RUNS_audit = 100
 RUNS_rules = 200
 RUNS_policy = 2000
 
-# The ordinary object has the list of what each depends on.
+# The ordinary object has the list of what each depends on. Tracing comparisons would double the time of a run.
 $(PARSED)/%.o: %.c $(BUILD)/%.o
 	@mkdir -p $(@D)
-	clang $(LANGUAGE) -O1 -gline-tables-only $(SANITIZERS) -fsanitize=fuzzer-no-link -c -o $@ $<
+	clang $(LANGUAGE) -O1 -gline-tables-only $(SANITIZERS) -fsanitize=fuzzer-no-link \
+	    -fno-sanitize-coverage=trace-cmp -c -o $@ $<
 
 $(PARSERS:%=$(PARSED)/fuzz-%): $(PARSED)/fuzz-%: $(PARSED)/tests/parsers/%.o $(WATCHED_OBJECTS) $(BUILD)/libnova.a
 	clang -fuse-ld=lld $(SANITIZERS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
