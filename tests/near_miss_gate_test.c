@@ -12,8 +12,8 @@
  * function gets the witness as a lemma. In a witness:
  *
  *   {store}, {store 2}   the function's first, or second, instruction of that kind; with `>`, after the site
- *   {b store}            its block
- *   {main: call 2}       another function, and an instruction of it
+ *   {b store}, {n store} its block, and its bare number
+ *   {main: call 2}       another function, and an instruction of it; or {main: circle call}
  *   {circle call}        all that is joined to the first such instruction
  *   {value}, {part 1}, {parts}   of the true witness */
 typedef struct {
@@ -59,7 +59,12 @@ static void add_word(const Scene *s, Text *out, char *word)
     const MirFunction *function = s->function;
     if (strstr(word, ": ")) {
         function = forge_function(&s->f, strsep(&word, ":"));
-        text_printf(out, "f%u v%u", function->id.n, find_instruction(s, function, word + 1).n);
+        if (starts_with(word, " circle "))
+            add_word(&(Scene){.f = s->f, .function = function}, out, word + 1);
+        else
+            text_printf(out, "f%u v%u", function->id.n, find_instruction(s, function, word + 1).n);
+    } else if (starts_with(word, "n ")) {
+        text_printf(out, "%u", find_instruction(s, function, word + 2).n);
     } else if (starts_with(word, "b ")) {
         text_printf(out, "b%u", mir_inst(function, find_instruction(s, function, word + 2))->block.n);
     } else if (starts_with(word, "circle ")) {
@@ -110,10 +115,15 @@ static void expect_refused(const Forgery *forgery)
     }
     if (forgery->rule && strcmp(forgery->rule, NEW_LEMMA) == 0)
         record = forge_lemma(f, s.function->name, "%s", text_string(&witness));
-    else if (forgery->rule)
+    else if (forgery->rule && strcmp(forgery->rule, NO_RULE) != 0)
         forge_claim(f, record, forgery->rule, "%s", text_string(&witness));
     else
         forge_set_cell(f, record, COLUMN_WITNESS, text_string(&witness));
+
+    if (forgery->rule && strcmp(forgery->rule, NO_RULE) == 0) {
+        forge_set_cell(f, record, COLUMN_RULE, NO_RULE);
+        forge_set_cell(f, record, COLUMN_DECISION, "kept");
+    }
 
     const Refusal refusal = forge_verdict_mended(f);
     cr_expect(refusal.code && refusal.line == record + 1 && strstr(refusal.code, forgery->code) &&
@@ -135,6 +145,7 @@ static void expect_refused(const Forgery *forgery)
 #define FIXTURE(name) "evidence/fixtures/" name
 #define ARGUMENTS "tests/lies/programs/arguments"
 #define BOXES "tests/lies/programs/boxes"
+#define NEIGHBOURS "tests/lies/programs/neighbours"
 #define REGIONS "tests/lies/programs/regions"
 #define RESULTS "tests/lies/programs/results"
 #define VECTORS "tests/lies/programs/vectors"
@@ -268,6 +279,95 @@ FORGERIES(strictness,
      "(always-read {load})", UNTRUE},
     {ARGUMENTS, 6, "demand", NULL, "(observable)", UNTRUE})
 
+/* Each holds a near miss of its own. */
+#define ROWS(head, body, main) SMALL(ROW "fn f(" head ")", body, "var row = made(0); var rows = [row; 2]; " main)
+#define PUSHES(body) ROWS("v: borrow mut Vector<Row>, w: borrow mut Vector<Row>, out: borrow mut Row", body, \
+                          "var v = Vector<Row>.create(); var w = Vector<Row>.create(); f(mut v, mut w, mut row);")
+#define BUILT "construction", "build-at-destination"
+
+FORGERIES(names_of_the_wrong_thing,
+    {INDEXED, 3, "", NEW_LEMMA, "(invariant {b phi} [{lt} <= 0] (sum) (sum))", "LEMMA", "no inequality"},
+    {INDEXED, 3, "", NEW_LEMMA, "(invariant {b phi} [q{n phi} <= 0] (sum) (sum))", "LEMMA", "no inequality"},
+    {INDEXED, 3, "", NEW_LEMMA, "(invariant {b bounds} [t3 <= 0] (sum) (sum))", "LEMMA", "no inequality"},
+    {INDEXED, 3, "bounds", NULL, "(unproved 0 (remedy b1 (given [v0 <= 0] (sum))))", "CITATION", "cannot be tested"},
+    {INDEXED, 3, "bounds", NULL, "(unproved 0 (remedy b1 (given [0 <= 0 => 0 <= 0] (sum))))", "CITATION", "cannot be tested"},
+    {INDEXED, 3, "bounds", NULL, "(unmet no-such-rule 0)", UNTRUE},
+    {BOXES, 22, "allocation", NULL, "(circle v0 {parts})", "WITNESS", "other than a phi"},
+    {BOXES, 41, "allocation", NULL, "(outlives b0)", UNTRUE},
+    {BOXES, 49, "allocation", NULL, "(handed-up {part 1})", UNTRUE},
+    {REGIONS, 32, "lemma", NULL, "(region {part 1} (serves f0 v1))", "LEMMA", "a circle and the boxes"},
+    {REGIONS, 32, "lemma", NULL, "(region {part 1} (serves f1 v0))", "LEMMA", "a circle and the boxes"},
+    {REGIONS, 8, "allocation", NULL, "(in-regions (region-of f0 0))", UNTRUE},
+    {REGIONS, 32, "", NEW_LEMMA, "(confined)", "LEMMA", "a circle and the boxes"},
+    {SMALL(LINK "fn f()", "var all = [1, 2]; all[1usize.wrappingMul(1)] = 3; Console.write(all[0]); chain(2);", "f();"), 3, "", NEW_LEMMA,
+     "(region (circle {slot}) (serves {chain: box-new}))", "LEMMA", "slots and parameters"},
+    {BOXES, 41, "allocation", NULL, "(unfit)", UNTRUE},
+    {BOXES, 77, "", NEW_LEMMA, "(entry [0 <= 0])", "LEMMA", "not every caller"},
+    {INDEXED, 3, "bounds", NULL, "(blocked index-in-bounds 99 {param})", UNTRUE},
+    {INDEXED, 3, "bounds", NULL, "(blocked index-in-bounds 0 v0)", UNTRUE},
+    {FIXTURE("demand-guards"), 32, "field (observable", NULL, "(observed f1 v0)", UNTRUE},
+    {TEXTS, 8, "utf8", NULL, "(boundaries {part 1} (by-ascii {load} 1 (sum) (sum) (sum)))", "PROOF", "no contradiction"},
+    {SMALL("fn f(k: i64)", "let scale: Box<dyn fn(i64) -> i64> = Box.create(move (x) => x * k)!; Console.write(scale(2));", "f(1);"), 3, "capture", NULL,
+     "(observable)", UNTRUE},
+    {RESULTS, 59, "construction", NULL, "(by-value f0)", UNTRUE},
+    {RESULTS, 59, "construction", NULL, "(by-value f999)", UNTRUE},
+    {ARGUMENTS, 25, "demand (unused", NULL, "(always-read v0)", "WITNESS", "needs a"},
+    {ARGUMENTS, 6, "demand", NULL, "(observed {main: call})", UNTRUE})
+
+FORGERIES(boxes_that_nearly_stay,
+    {SMALL("fn f(n: u64) -> Box<u64>", "for (i in 0..n) { let box = Box.create(i)!; if (i == 1) { return box; } } panic(\"none\");", "Console.write(f(2));"),
+     3, "allocation", "box-in-frame", "(handed-up {circle box-new} (circle v1))", UNTRUE},
+    {SMALL("fn f() -> Box<u64>", "return Box.create(1u64)!;", "let all = [f, f]; all[0]();"),
+     3, "allocation", "box-in-frame", "(handed-up)", UNTRUE},
+    {SMALL("struct P { x: u64; y: u64; } fn f()", "var p = Box.create(P { x: 1, y: 2 })!; p.x = 3; Console.write(p.x);", "f();"),
+     3, "allocation", "box-as-values", "(read-only {>store})", UNTRUE},
+    {SMALL("fn f(n: u64) -> Box<u64>", "return Box.create(n)!;", "again(2); } fn again(n: u64) { let box = f(n); if (n > 0) { again(n - 1); } Console.write(box);"),
+     3, "allocation", "box-in-frame", "(handed-up {circle box-new} {again: circle call})", "PRECONDITION", "is recursive"},
+    {VECTORS, 7, "allocation", NULL, "(bounded 100000 {parts})", UNTRUE})
+
+FORGERIES(results_that_nearly_stay,
+    {SMALL(ROW "\nfn f(at: usize) -> Row", "var ids = [1u64, 2]; ids[at] = 3; return made(ids[0]);", "f(1);"),
+     2, BUILT, "(destination {slot})", UNTRUE},
+    {SMALL(ROW "\nfn f(rows: borrow [Row; 2]) -> Row", "var row = made(1); for (j in 0..2usize) { row.cells[j] ^= 2; Console.write(row.cells[j]); } return rows[1];", "f([made(0); 2]);"),
+     2, BUILT, "(destination {slot} (use {return}))", UNTRUE},
+    {SMALL(ROW "\nfn f() -> Row", "var row = made(1); let old = row; for (j in 0..2usize) { row.cells[j] ^= 3; Console.write(row.cells[j]); } return old;", "f();"),
+     2, BUILT, "(destination {slot} (use {return}))", "ALIAS", "may see"},
+    {ROWS("out: borrow mut Row, other: borrow mut Row", "let row = made(1); out = row; other = row;", "f(mut row, mut rows[0]);"),
+     3, BUILT, "(built (use {>store}))", UNTRUE},
+    {ROWS("out: borrow mut Row", "let row = made(1); out = row; Console.write(1); Console.write(row.scale);", "f(mut row);"),
+     3, BUILT, "(built (use {>store}))", UNTRUE},
+    {ROWS("rows: borrow mut [Row; 2], at: usize", "let row = made(1); rows[at ^ 1] = row;", "f(mut rows, 0);"),
+     3, BUILT, "(built (use {>store}))", UNTRUE},
+    {ROWS("all: borrow mut [Row?; 2]", "let some = Some(made(1)); all[0] = some; all[1] = some;", "var all: [Row?; 2] = [null; 2]; f(mut all);"),
+     3, BUILT, "(built (use {>variant}) (use {>store}))", UNTRUE},
+    {PUSHES("let row = made(1); out.id = 4; v.push(row)!;"), 3, BUILT, "(built-after {>reserve} (use {>store 2}))", UNTRUE},
+    {PUSHES("let row = made(1); let scale = out.scale; v.push(row)!; Console.write(scale);"), 3, BUILT,
+     "(built-after {>reserve} (use {>store}))", UNTRUE},
+    {PUSHES("let row = made(1); v.push(row)!; w.push(row)!;"), 3, BUILT, "(built-after {>reserve} (use {>store 3}))", UNTRUE},
+    {PUSHES("let row = made(1); v.push(row)!; w.push(row)!;"), 3, BUILT, "(built-after {>reserve 2} (use {>store}))", UNTRUE},
+    {ROWS("out: borrow mut Row", "let row = made(1); let box = Box.create(1u8); out = row;", "f(mut row);"),
+     3, BUILT, "(built-after {>box-new} (use {>store 2}))", UNTRUE},
+    {SMALL(ROW "fn f(v: borrow mut Vector<Row>) -> Row", "let row = made(1); v.reserve(1)!; return row;", "var v = Vector<Row>.create(); f(mut v);"),
+     3, BUILT, "(built-after {>reserve} (use {>return}))", UNTRUE})
+
+FORGERIES(arguments_that_nearly_stay,
+    {SMALL("fn f(a: u32, b: u32, c: bool) -> u32", "if (c) { return (a ^ b) | 1; } else { Console.write(1); return (a ^ b) & 7; }", "f(1, 2, true);"),
+     3, "demand", "needed-on-both-paths", "(twin {xor 2})", "EFFECT", ""},
+    {SMALL(ROW "\n/// Safety: the word is alive.\nfn f(row: Row)", "let word = 1u8; unsafe { Console.write((borrow word as *u8).read()); } Console.write(row.id);", "f(made(1));"),
+     3, "demand", "large-argument", "(handed-over v0)", "UNSAFE_POINTER", ""})
+
+FORGERIES(neighbours,
+    {NEIGHBOURS, 20, BUILT, "(built (use {>store}))", UNTRUE},
+    {NEIGHBOURS, 22, BUILT, "(built (use {>store}))", UNTRUE},
+    {NEIGHBOURS, 34, BUILT, "(built-after {>box-new} (use {>store}))", UNTRUE},
+    {NEIGHBOURS, 18, BUILT, "(built-after {>const} (use {>store}))", UNTRUE},
+    {NEIGHBOURS, 50, "field", NULL, "(observable)", UNTRUE},
+    {NEIGHBOURS, 41, "demand (unused", NO_RULE, "(needed {spare: param})", UNTRUE},
+    {NEIGHBOURS, 52, "allocation", "vector-in-frame", "(bounded 0 {parts})", UNTRUE},
+    {FIXTURE("demand-guards"), 32, "field (observable", NULL, "(observed f0 v0)", UNTRUE},
+    {FIXTURE("demand-guards"), 32, "field (observable", NULL, "(observed f0 v1)", UNTRUE},
+    {TEXTS, 8, "utf8", NULL, "(boundaries {part 1} (by-ascii {load} 0 (sum) (sum) (sum)))", "PROOF", "no contradiction"})
+
 FORGERIES(shape,
     {SMALL("fn f(a: u32, b: u32)", "Console.write((a as u64) / (b as u64));", "f(7, 2);"), 3, "width", NULL, "(narrow)", UNTRUE})
 /* clang-format on */
@@ -283,6 +383,24 @@ Test(near_miss_gate, regions_that_overlap_or_are_too_many)
         forge_lemma(&f, "trees", "(region (circle v%u) (serves f%u v%u))", forge_value(&f, "trees", OP_CALL),
                     forge_function(&f, "chain")->id.n, forge_value(&f, "chain", OP_BOX_NEW));
     EXPECT_CONTAINS(forge_verdict_mended(&f).cause, "too many regions");
+    forge_close(&f);
+}
+
+Test(near_miss_gate, lines_that_are_no_record_or_are_missing)
+{
+    Forge f = forge_open(INDEXED);
+    const uint32_t last = f.lines.count - 1;
+    const char *line = f.lines.items[last];
+    f.lines.items[last] = arena_printf(f.arena, "%s\tone more", line);
+    EXPECT_REFUSAL(&f, last, "FORMAT");
+
+    /* The count is right, so nothing says that the file was cut short. */
+    forge_remove(&f, last);
+    uint32_t count = 0;
+    while (!starts_with(f.lines.items[count], "# records"))
+        count++;
+    f.lines.items[count] = arena_printf(f.arena, "# records\t%u", f.lines.count - count - 2);
+    EXPECT_CONTAINS(forge_verdict(&f).cause, "site at");
     forge_close(&f);
 }
 

@@ -45,6 +45,8 @@ static const struct {
     {DECISION_NARROW, "(narrow {proofs})"},
     {DECISION_CLONE, "(uniform)"},
     {DECISION_BRANCH_FREE, "(traced)"},
+    {DECISION_BRANCH_FREE, "(paired)"},
+    {DECISION_SPECIALISE, "(known)"},
 };
 
 typedef struct {
