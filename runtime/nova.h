@@ -19,9 +19,11 @@
 #pragma GCC diagnostic ignored "-Winfinite-recursion"
 #pragma GCC diagnostic ignored "-Winteger-overflow"
 #pragma GCC diagnostic ignored "-Wself-assign"
+#pragma GCC diagnostic ignored "-Wxor-used-as-pow"
 #else
 #pragma GCC diagnostic ignored "-Wpragmas" /* an older gcc lacks some of these */
 #pragma GCC diagnostic ignored "-Waggressive-loop-optimizations"
+#pragma GCC diagnostic ignored "-Wbool-compare"
 #pragma GCC diagnostic ignored "-Winfinite-recursion"
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized" /* an empty buffer that is lent */
 #pragma GCC diagnostic ignored "-Wreturn-type"
