@@ -1,4 +1,5 @@
-/* Audits as users run them: the walk in the manual, and the example project with an installed compiler. */
+/* Audits as users run them: the walks in the README and the manual, and the example project with an installed
+ * compiler. */
 #include "cli/files.h"
 #include "evidence/audit/regex.h"
 #include "mir/site.h"
@@ -40,28 +41,43 @@ static void add_expected_line(Text *pattern, const char *line)
     text_add(pattern, "\n");
 }
 
-Test(auditing, the_manuals_walk_runs_as_written)
+/* Runs each line of the page that starts with a prompt, and returns how many there are. */
+static uint32_t walk_through(Sandbox *box, const char *page)
 {
-    Sandbox box = open_copy("examples/lz4");
-    const Text manual = read_text(box.arena, "docs/auditing.md");
-    const Strings lines = split(box.arena, text_string(&manual), '\n');
+    const Text manual = read_text(box->arena, page);
+    const Strings lines = split(box->arena, text_string(&manual), '\n');
     uint32_t commands = 0;
     for (const char **line = lines.items; line < lines.items + lines.count; line++) {
         if (strncmp(*line, "$ ", 2) != 0)
             continue;
         const Outcome outcome =
-            EXPECT_STATUS(run_line(&box, path_folder(box.arena, nova_path(box.arena)), *line + 2), 0);
-        Text pattern = {.arena = box.arena};
+            EXPECT_STATUS(run_line(box, path_folder(box->arena, nova_path(box->arena)), *line + 2), 0);
+        Text pattern = {.arena = box->arena};
         for (const char **shown = line + 1; strncmp(*shown, "$ ", 2) != 0 && strcmp(*shown, "```") != 0;
              shown++)
             add_expected_line(&pattern, *shown);
         const char *error = NULL;
-        Regex *expected = regex_compile(box.arena, text_string(&pattern), true, &error);
+        Regex *expected = regex_compile(box->arena, text_string(&pattern), true, &error);
         cr_assert_null(error, "%s", error);
         cr_expect_eq(regex_match(expected, outcome.out), REGEX_HIT, "%s printed:\n%s", *line, outcome.out);
         commands++;
     }
-    cr_expect_geq(commands, 15);
+    return commands;
+}
+
+Test(auditing, the_readmes_example_runs_as_written)
+{
+    Sandbox box = sandbox_open();
+    const Outcome program = RUN_IN(&box, ".", "sed", "-n", "/^```nova/,/^```$/{/^```/!p}", "README.md");
+    sandbox_write(&box, "project/total.nova", program.out);
+    cr_expect_geq(walk_through(&box, "README.md"), 3);
+    sandbox_close(&box);
+}
+
+Test(auditing, the_manuals_walk_runs_as_written)
+{
+    Sandbox box = open_copy("examples/lz4");
+    cr_expect_geq(walk_through(&box, "docs/auditing.md"), 15);
     sandbox_close(&box);
 }
 

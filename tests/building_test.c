@@ -301,10 +301,8 @@ Test(building, a_slow_build_shows_progress_on_a_terminal_and_erases_it, .timeout
     Sandbox box = open_with_program();
     setenv("TERM", "vt100", 1);
     write_compiler(&box, "until grep -q 'compiling C' screen; do sleep 0.05; done");
-    const char *screen =
-        EXPECT_STATUS(
-            RUN(&box, "script", "-qefc", "\"$NOVA\" build a.nova --cc ./fake-cc " SMALL_PARTS, "screen"), 0)
-            .out;
+    const char *command = "\"$NOVA\" build a.nova --cc ./fake-cc " SMALL_PARTS;
+    const char *screen = EXPECT_STATUS(RUN(&box, "script", "-qefc", command, "screen"), 0).out;
     EXPECT_CONTAINS(screen, "nova: compiling C, 0 of ");
     EXPECT_CONTAINS(screen, "nova: compiling C, 3 of ");
     EXPECT_TEXT(strrchr(screen, '\r'), "\r\033[K");

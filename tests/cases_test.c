@@ -32,7 +32,6 @@ typedef enum {
 static const struct {
     const char *name;
     const char *const words[10];
-    const char *request; /* it runs only, and alone, if $NOVA_CONFIGURATION is this */
 } configurations[] = {
     [GCC] = {"gcc", {"run", "--cc", GCC_STRICT}},
     [SANITIZED] = {"clang with sanitizers",
@@ -45,9 +44,12 @@ static const struct {
     [CLANG_NO_OPT] = {"clang, --no-opt", {"run", "--cc", CLANG_STRICT, "--no-opt"}},
     [INTERPRETED] = {"interpreted", {"run", "--interp"}},
     [INTERPRETED_APPLIED] = {"interpreted, plan applied", {NULL}},
-    [IN_PARTS] = {"gcc, in parts", {"run", "--cc", GCC_STRICT, "--part-size=1"}, "parts"},
-    [AARCH64] = {"AArch64", {"build", "--cc", "aarch64-linux-gnu-" GCC_STRICT, "--cflag=-static"}, "aarch64"},
+    [IN_PARTS] = {"gcc, in parts", {"run", "--cc", GCC_STRICT, "--part-size=1"}},
+    [AARCH64] = {"AArch64", {"build", "--cc", "aarch64-linux-gnu-" GCC_STRICT, "--cflag=-static"}},
 };
+
+/* Such a configuration runs only, and alone, if $NOVA_CONFIGURATION names it. */
+static const char *const requests[CONFIGURATION_COUNT] = {[IN_PARTS] = "parts", [AARCH64] = "aarch64"};
 
 /* Criterion copies a parameter to another process, so it holds no pointer. */
 typedef struct {
@@ -59,9 +61,8 @@ static bool runs_in(const Case *test, Configuration configuration)
 {
     bool is_workload = strstr(test->path, "/workloads/");
     const char *request = getenv("NOVA_CONFIGURATION");
-    if (request || configurations[configuration].request)
-        return request && configurations[configuration].request &&
-               strcmp(request, configurations[configuration].request) == 0;
+    if (request || requests[configuration])
+        return request && requests[configuration] && strcmp(request, requests[configuration]) == 0;
     switch (configuration) {
     case GCC: return true;
     case SANITIZED: return !is_workload;
