@@ -16,8 +16,11 @@ static bool has_good_streams(const Trace *trace)
     return true;
 }
 
-static bool can_be_reordered(Op op)
+/* A sum of floats keeps its order, but its terms can be computed in vectors, which pays if they are slow. */
+static bool can_reduce(Op op, bool has_slow_terms)
 {
+    if (op == OP_FADD || op == OP_FSUB)
+        return has_slow_terms;
     return op == OP_WRAP_ADD || op == OP_XOR || op == OP_OR || op == OP_AND || op == OP_MIN || op == OP_MAX;
 }
 
@@ -27,12 +30,14 @@ typedef enum { CHAIN_NONE, CHAIN_REDUCTION, CHAIN_OTHER } Chain;
 static const Chain *find_chains(Arena *arena, const Trace *trace)
 {
     Chain *chains = ARENA_ARRAY(arena, Chain, trace->nodes.count);
+    bool has_slow_terms = false;
     for (NodeId id = {1}; id.n < trace->nodes.count; id.n++) {
         const Node *node = trace_node(trace, id);
+        has_slow_terms |= node->op == OP_FDIV || node->op == OP_FSQRT;
         const Chain a = chains[node->operands[0].n], b = chains[node->operands[1].n],
                     c = chains[node->operands[2].n];
         const bool reduces = node->op == OP_SELECT ? !a && b == CHAIN_REDUCTION && c == CHAIN_REDUCTION
-                                                   : can_be_reordered(node->op) && a + b == CHAIN_REDUCTION;
+                                                   : can_reduce(node->op, has_slow_terms) && a + b == CHAIN_REDUCTION;
         if (reduces || (node->op == OP_PHI && id.n != trace->counter.n))
             chains[id.n] = CHAIN_REDUCTION;
         else if (a || b || c)

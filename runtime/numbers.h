@@ -68,7 +68,7 @@ NOVA_INLINE i64 nova_rem_i64(i64 a, i64 b) { return b == -1 ? 0 : a % b; }
     {                                                                                                   \
         return a < b ? a : b < a ? b : a == b ? nova_bits_##U(nova_bits_##F(a) | nova_bits_##F(b)) : a + b; \
     }                                                                                                   \
-    NOVA_INLINE F nova_fmax_##F(F a, F b) { return -nova_fmin_##F(-a, -b); }
+    NOVA_INLINE F nova_fmax_##F(F a, F b) { return a > b ? a : -nova_fmin_##F(-a, -b); }
 
 NOVA_FLOAT_OPERATIONS(f32, u32, f, 0x1p23F)
 NOVA_FLOAT_OPERATIONS(f64, u64, , 0x1p52)

@@ -1,4 +1,4 @@
-/* Makes the function that leads a loop through its blocks, and calls it ahead of the loop.
+/* Makes the function that leads a loop through its blocks, and calls it on an edge into the loop's header.
  *
  * That function tests the guards at both ends of the run, and that no stream which is written meets another.
  * Before each block it saves what the block may write, and after an alarm it puts that back. It returns the
@@ -190,7 +190,8 @@ static const MirFunction *driver_create(Application *application, const Trace *t
             d.values[AT_FIRST][id.n] = d.values[AT_LAST][id.n] =
                 emit_parameter(b, "fixed", trace_node(trace, id)->type, ACCESS_OWNED);
 
-    const ValueId limit = value_at(&d, AT_FIRST, trace->limit);
+    const ValueId limit = MIR_OP(b, OP_SUB, function->result, value_at(&d, AT_FIRST, trace->limit),
+                                 mir_const(b, function->result, trace->margin));
     d.trips = emit_trips(b, first, limit);
     d.values[AT_FIRST][trace->counter.n] = first;
     d.values[AT_LAST][trace->counter.n] =
@@ -204,60 +205,80 @@ static const MirFunction *driver_create(Application *application, const Trace *t
     return function;
 }
 
-static ValueId *first_value(MirBuilder *b, const Trace *trace, NodeId phi)
+/* What the edge into the header gives the counter, for 0, or a carried value. */
+static ValueId *argument(MirBuilder *b, const Trace *trace, uint32_t edge, uint32_t which)
 {
-    return &mir_edit(b, trace_node(trace, phi)->source)->operands.items[trace->entry];
+    const NodeId phi = which ? trace->carried.items[which - 1].phi : trace->counter;
+    return &mir_edit(b, trace_node(trace, phi)->source)->operands.items[edge];
 }
 
-static ValueId emit_input(MirBuilder *b, const Node *node)
+static ValueId emit_is_due(MirBuilder *b, const Trace *trace, ValueId counter)
 {
-    return node->op == OP_PARAM ? node->source : emit_node(b, node, NULL);
-}
-
-/* The call has blocks of its own, after all that other edits put at the end of the way in. */
-static void call_driver(Application *application, MirBuilder *b, BlockId header, const Trace *trace,
-                        const MirFunction *driver)
-{
-    Arena *arena = application->arena;
     MirTypes *types = b->program->types;
-    const BlockId entry = mir_block(b->function, header)->predecessors.items[trace->entry];
-    const BlockId join = mir_add_block(b);
-    b->block = mir_add_block(b);
-    mir_edit_block(b, entry)->successors.items[0] = b->block;
-    LIST_PUSH(b->program->arena, &mir_edit_block(b, b->block)->predecessors, entry);
-
-    Values homes = {0};
-    for (uint32_t i = 0; i <= trace->carried.count; i++) {
-        const NodeId phi = i ? trace->carried.items[i - 1].phi : trace->counter;
-        const Inst slot = {.op = OP_SLOT, .type = mir_pointer_type(types, trace_node(trace, phi)->type)};
-        LIST_PUSH(arena, &homes, mir_emit(b, slot, NULL, 0));
-        MIR_OP(b, OP_STORE, NULL, LIST_LAST(&homes), *first_value(b, trace, phi));
-    }
-    const ValueId first = *first_value(b, trace, trace->counter);
-    const ValueId limit = emit_input(b, trace_node(trace, trace->limit));
-    go_on_if(b, MIR_OP(b, OP_LT, types->boolean, first, limit), join);
+    const Node *end = trace_node(trace, trace->limit);
+    const ValueId limit = end->op == OP_PARAM ? end->source : emit_node(b, end, NULL);
     const ValueId fewest = mir_const(b, types->u64, TRACE_FEWEST_TRIPS);
-    go_on_if(b, MIR_OP(b, OP_LE, types->boolean, fewest, emit_trips(b, first, limit)), join);
+    const ValueId is_long = MIR_OP(b, OP_LE, types->boolean, fewest, emit_trips(b, counter, limit));
+    const ValueId has_trips = MIR_OP(b, OP_LT, types->boolean, counter, limit);
+    return MIR_OP(b, OP_AND, types->boolean, has_trips, is_long);
+}
 
+/* Returns the new values of the counter and of each carried value. */
+static Values emit_call(Arena *arena, MirBuilder *b, const Trace *trace, uint32_t edge, const MirFunction *driver)
+{
     Values arguments = {0};
-    LIST_EACH (home, &homes)
-        LIST_PUSH(arena, &arguments, home == homes.items ? first : *home);
+    LIST_PUSH(arena, &arguments, *argument(b, trace, edge, 0));
+    for (uint32_t i = 1; i <= trace->carried.count; i++) {
+        const Inst slot = {.op = OP_SLOT, .type = driver->params.items[i].type};
+        LIST_PUSH(arena, &arguments, mir_emit(b, slot, NULL, 0));
+        MIR_OP(b, OP_STORE, NULL, LIST_LAST(&arguments), *argument(b, trace, edge, i));
+    }
     LIST_EACH (node, &trace->nodes)
         if (node->op == OP_PARAM)
             LIST_PUSH(arena, &arguments, node->source);
     const Inst call = {.op = OP_CALL, .type = driver->result, .callee = driver->id};
-    MIR_OP(b, OP_STORE, NULL, homes.items[0], mir_emit(b, call, arguments.items, arguments.count));
+    Values results = {0};
+    LIST_PUSH(arena, &results, mir_emit(b, call, arguments.items, arguments.count));
+    for (uint32_t i = 1; i <= trace->carried.count; i++)
+        LIST_PUSH(arena, &results, MIR_OP(b, OP_LOAD, driver->params.items[i].type->element, arguments.items[i]));
+    return results;
+}
+
+/* The call has blocks of its own, after all that other edits put on the edge. That is the way in, or if there
+ * is a margin the way back, once the loop has done that many trips. */
+static void call_driver(Application *application, MirBuilder *b, BlockId header, const Trace *trace,
+                        const MirFunction *driver)
+{
+    const MirType *boolean = b->program->types->boolean;
+    const uint32_t edge = trace->margin ? 1 - trace->entry : trace->entry;
+    const BlockId from = mir_block(b->function, header)->predecessors.items[edge];
+    const BlockId skip = mir_add_block(b), join = mir_add_block(b);
+    b->block = mir_add_block(b);
+    mir_edit_block(b, from)->successors.items[0] = b->block;
+    LIST_PUSH(b->program->arena, &mir_edit_block(b, b->block)->predecessors, from);
+
+    const ValueId counter = *argument(b, trace, edge, 0);
+    ValueId is_due = emit_is_due(b, trace, counter);
+    if (trace->margin) {
+        const ValueId done = emit_trips(b, *argument(b, trace, trace->entry, 0), counter);
+        const ValueId margin = mir_const(b, b->program->types->u64, trace->margin);
+        is_due = MIR_OP(b, OP_AND, boolean, MIR_OP(b, OP_EQ, boolean, done, margin), is_due);
+    }
+    go_on_if(b, is_due, skip);
+    const Values results = emit_call(application->arena, b, trace, edge, driver);
+    mir_jump(b, join);
+    b->block = skip;
     mir_jump(b, join);
 
     b->block = join;
-    for (uint32_t i = 0; i < homes.count; i++) {
-        const NodeId phi = i ? trace->carried.items[i - 1].phi : trace->counter;
-        const ValueId value = MIR_OP(b, OP_LOAD, trace_node(trace, phi)->type, homes.items[i]);
-        *first_value(b, trace, phi) = value;
+    for (uint32_t i = 0; i < results.count; i++) {
+        const ValueId old = *argument(b, trace, edge, i);
+        const ValueId value = MIR_OP(b, OP_PHI, mir_inst(b->function, results.items[i])->type, results.items[i], old);
+        *argument(b, trace, edge, i) = value;
     }
     mir_emit(b, (Inst){.op = OP_JUMP}, NULL, 0);
     LIST_PUSH(b->program->arena, &mir_edit_block(b, join)->successors, header);
-    mir_edit_block(b, header)->predecessors.items[trace->entry] = join;
+    mir_edit_block(b, header)->predecessors.items[edge] = join;
 }
 
 typedef struct {

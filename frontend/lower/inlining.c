@@ -1,26 +1,29 @@
 /* Decides which functions are lowered in place of their calls: the small ones whose direct calls are all to
  * others of their kind. Then accessors hide no facts, and one careless caller does not spoil a helper for the
- * rest. A function with a loop, or with `@checkfree`, stays whole, so that its reasons are in its own names.
+ * rest. A function with a loop, or with `@checkfree`, stays whole, so that its reasons are in its own names. The exception is one that visits a small window of a grid: its caller's loop can run in blocks only if it calls nothing.
  *
  * A function is weighed together with all that it calls, and each call weighs something, so a recursive one
  * is always too heavy. The weighing stops at the limit, and takes constant time. */
 #include "frontend/lower/intrinsics.h"
 
 /* The weight counts about one for each instruction that costs something at run time. */
-enum { MAX_WEIGHT = 40, MAX_STATEMENTS = 400 };
+enum { MAX_WEIGHT = 40, MAX_WINDOW_WEIGHT = 120, MAX_STATEMENTS = 400 };
+
+enum { WIDEST_WINDOW = 7 };
 
 enum { ELEMENT_WEIGHT = 2, SLICE_WEIGHT = 3, MEMORY_INTRINSIC_WEIGHT = 7 };
 
 typedef struct {
     Lowering *l;
     uint32_t weight, statements;
+    bool has_window;
 } Scales;
 
 static bool fits(Scales *scales, const Instance *instance);
 
 static bool within_limits(const Scales *scales)
 {
-    return scales->weight <= MAX_WEIGHT && scales->statements <= MAX_STATEMENTS;
+    return scales->weight <= (scales->has_window ? MAX_WINDOW_WEIGHT : MAX_WEIGHT) && scales->statements <= MAX_STATEMENTS;
 }
 
 static bool call_fits(Scales *scales, const Instance *caller, const FlowCall *call)
@@ -101,13 +104,36 @@ bool is_loop_header(const FlowBlock *block)
     return false;
 }
 
+static bool counts_to_few(const FlowBlock *header)
+{
+    const FlowStatement *test = header->statements.count == 1 ? header->statements.items : NULL;
+    if (!test || test->kind != FLOW_ASSIGN || test->value.kind != VALUE_BINARY || test->value.op != OPERATOR_LESS)
+        return false;
+    const FlowOperand *limit = &test->value.operands.items[1];
+    return limit->kind == OPERAND_INTEGER && limit->integer <= WIDEST_WINDOW;
+}
+
+/* Whether it has just two loops, and both are short. */
+static bool visits_window(const FlowFunction *body)
+{
+    uint32_t loops = 0, short_loops = 0;
+    for (uint32_t i = 0; i < body->blocks.count && i < MAX_STATEMENTS; i++) {
+        const bool is_header = is_loop_header(body->blocks.items[i]);
+        loops += is_header;
+        short_loops += is_header && counts_to_few(body->blocks.items[i]);
+    }
+    return loops == 2 && short_loops == 2;
+}
+
 static bool fits(Scales *scales, const Instance *instance)
 {
     const Function *function = instance->body->function;
     if (function->is_free_of_bounds_checks || function->is_free_of_overflow_checks)
         return false;
+    const bool is_window = visits_window(instance->body);
+    scales->has_window |= is_window;
     LIST_EACH (block, &instance->body->blocks) {
-        if (is_loop_header(*block))
+        if (is_loop_header(*block) && !is_window)
             return false;
         scales->statements++;
         scales->weight += (*block)->exit.target_count == 2;

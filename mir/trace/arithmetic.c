@@ -244,6 +244,9 @@ NodeId trace_arithmetic(Tracer *t, ValueId value, NodeId a, NodeId b)
         inst->site && !(t->removals && t->removals->is_removed(t->removals->context, value));
     if (may_fail)
         LIST_PUSH(t->arena, &t->trace->checks, value);
+    const NodeId unwrapped = inst->op == OP_REM ? interior_remainder(t, a, b) : (NodeId){0};
+    if (unwrapped.n)
+        return unwrapped;
     if (inst->op == OP_DIV || inst->op == OP_REM)
         return trace_division(t, inst, a, b);
     if (inst->op == OP_SHL || inst->op == OP_SHR)

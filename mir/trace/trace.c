@@ -4,6 +4,9 @@
 /* Of instructions, counting each time that an inner loop repeats them. */
 enum { MAX_STEPS = 2000 };
 
+/* Enough for a stencil of 7 by 7. */
+enum { MARGIN = 4 };
+
 /* An edge that the trip may take, and whose target has not been walked since. */
 typedef struct {
     BlockId target;
@@ -97,7 +100,10 @@ static NodeId trace_instruction(Tracer *t, ValueId value)
     case OP_CONVERT:
     case OP_TRUNCATE:
     case OP_TO_INT: return trace_arithmetic(t, value, a, b);
-    case OP_SELECT: return node_select(t, a, b, node.operands[2]);
+    case OP_SUB_OVERFLOWS: return mir_is_signed(node_at(t, a)->type) ? trace_fail(t) : node_test(t, OP_LT, a, b);
+    case OP_MIN:
+    case OP_MAX: return interior_extreme(t, node);
+    case OP_SELECT: return node_select(t, interior_test(t, a), b, node.operands[2]);
     case OP_BOUNDS:
         if (!t->removals || !t->removals->is_removed(t->removals->context, value))
             LIST_PUSH(t->arena, &t->trace->checks, value);
@@ -115,8 +121,6 @@ static NodeId trace_instruction(Tracer *t, ValueId value)
     case OP_OR:
     case OP_XOR:
     case OP_NOT:
-    case OP_MIN:
-    case OP_MAX:
     case OP_EQ:
     case OP_NE:
     case OP_LT:
@@ -167,13 +171,15 @@ static void trace_branch(Walk *w, BlockId block, NodeId condition)
     Tracer *t = &w->t;
     const Graph *graph = t->graph;
     const BlockId *targets = mir_block(graph->function, block)->successors.items;
+    const BlockId loop = graph->blocks[block.n].loop;
+    if (graph_loop_holds(graph, loop, targets[0]) && graph_loop_holds(graph, loop, targets[1]))
+        condition = interior_test(t, condition);
     const Variation varies = node_at(t, condition)->varies;
     const bool is_const = node_at(t, condition)->op == OP_CONST;
     const bool forks = !is_const && graph_loop_holds(graph, t->header, targets[0]) &&
                        graph_loop_holds(graph, t->header, targets[1]);
     for (int i = 0; i < 2; i++) {
         const NodeId taken = i ? node_not(t, condition) : condition;
-        const BlockId loop = graph->blocks[block.n].loop;
         if (node_is_const(t, taken, false))
             continue;
         if (graph_loop_holds(graph, t->header, targets[i])) {
@@ -324,29 +330,34 @@ static void close_trip(Walk *w)
     t->has_failed |= !back.target.n;
 }
 
+static const Trace *walk_loop(Walk *w, uint32_t margin)
+{
+    Tracer *t = &w->t;
+    t->numbers.arena = t->values.arena = t->arena;
+    t->trace = ARENA_NEW(t->arena, Trace);
+    t->trace->margin = margin;
+
+    /* None reads as a constant 0, so that it adds nothing to the form of a node with fewer operands. */
+    LIST_PUSH(t->arena, &t->trace->nodes, (Node){.op = OP_CONST, .type = t->types->none});
+    if (!start_trip(w))
+        return NULL;
+    finish_trip(w, t->header);
+    close_trip(w);
+    if (t->has_failed)
+        return NULL;
+    trace_size_blocks(t);
+    trace_close_sums(t);
+    return t->has_failed ? NULL : t->trace;
+}
+
 const Trace *trace_loop(Arena *arena, MirTypes *types, const Graph *graph, BlockId header,
                         const Removals *removals)
 {
     if (!header.n || header.n >= graph->function->blocks.count || !graph_is_header(graph, header))
         return NULL;
-    Walk w = {.t = {.arena = arena,
-                    .types = types,
-                    .graph = graph,
-                    .header = header,
-                    .removals = removals,
-                    .trace = ARENA_NEW(arena, Trace),
-                    .numbers = {.arena = arena},
-                    .values = {.arena = arena}}};
-
-    /* None reads as a constant 0, so that it adds nothing to the form of a node with fewer operands. */
-    LIST_PUSH(arena, &w.t.trace->nodes, (Node){.op = OP_CONST, .type = types->none});
-    if (!start_trip(&w))
-        return NULL;
-    finish_trip(&w, header);
-    close_trip(&w);
-    if (w.t.has_failed)
-        return NULL;
-    trace_size_blocks(&w.t);
-    trace_close_sums(&w.t);
-    return w.t.has_failed ? NULL : w.t.trace;
+    Walk whole = {.t = {.arena = arena, .types = types, .graph = graph, .header = header, .removals = removals}};
+    Walk interior = whole;
+    const Trace *trace = walk_loop(&whole, 0);
+    const bool has_one_edge_back = mir_block(graph->function, header)->predecessors.count == 2;
+    return !trace && whole.t.has_borders && has_one_edge_back ? walk_loop(&interior, MARGIN) : trace;
 }

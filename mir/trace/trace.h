@@ -1,5 +1,5 @@
 /* A trip of a counted loop as straight-line code that cannot fail. Trusted: the checker accepts a loop only
- * if it has a trace, and the backend runs the trace in place of the loop's first trips.
+ * if it has a trace, and the backend runs the trace in place of a run of the loop's trips.
  *
  * Both arms of each branch are computed, and inner loops with constant limits are unrolled. Every operation
  * is made total, and what would have stopped the trip becomes a test of one of two kinds:
@@ -75,6 +75,7 @@ typedef struct {
 typedef struct {
     LIST(Node) nodes; /* by NodeId, in the order of the trip */
     uint32_t entry;   /* the header's predecessor that leads in */
+    uint32_t margin;  /* the trips at each end that are left to the loop, which then has one edge back */
     NodeId counter, limit;
     Nodes guards; /* a fixed load or division is safe once the guards that are older than it hold */
     LIST(Alarm) alarms;

@@ -17,6 +17,7 @@ typedef struct {
     const Removals *removals;
     Trace *trace;
     bool has_failed;
+    bool has_borders; /* it has met something that a trace of the interior would settle */
 
     Map numbers; /* equal nodes are one */
     Map values;  /* the node of each value of the function, as last computed */
@@ -48,6 +49,11 @@ NodeId trace_arithmetic(Tracer *t, ValueId value, NodeId a, NodeId b);
 void trace_guard(Tracer *t, NodeId holds);
 void trace_alarm(Tracer *t, NodeId raised, uint8_t bits);
 void trace_close_sums(Tracer *t);
+
+/* borders.c. Unless the trace has a margin, they give the test or the node as it is, and no remainder. */
+NodeId interior_test(Tracer *t, NodeId test);
+NodeId interior_extreme(Tracer *t, Node node); /* a minimum or maximum */
+NodeId interior_remainder(Tracer *t, NodeId a, NodeId modulus);
 
 /* memory.c */
 NodeId trace_load(Tracer *t, const MirType *type, NodeId address);
