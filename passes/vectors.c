@@ -36,8 +36,9 @@ static const Chain *find_chains(Arena *arena, const Trace *trace)
         has_slow_terms |= node->op == OP_FDIV || node->op == OP_FSQRT;
         const Chain a = chains[node->operands[0].n], b = chains[node->operands[1].n],
                     c = chains[node->operands[2].n];
-        const bool reduces = node->op == OP_SELECT ? !a && b == CHAIN_REDUCTION && c == CHAIN_REDUCTION
-                                                   : can_reduce(node->op, has_slow_terms) && a + b == CHAIN_REDUCTION;
+        const bool reduces = node->op == OP_SELECT
+                                 ? !a && b == CHAIN_REDUCTION && c == CHAIN_REDUCTION
+                                 : can_reduce(node->op, has_slow_terms) && a + b == CHAIN_REDUCTION;
         if (reduces || (node->op == OP_PHI && id.n != trace->counter.n))
             chains[id.n] = CHAIN_REDUCTION;
         else if (a || b || c)

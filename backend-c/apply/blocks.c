@@ -224,7 +224,8 @@ static ValueId emit_is_due(MirBuilder *b, const Trace *trace, ValueId counter)
 }
 
 /* Returns the new values of the counter and of each carried value. */
-static Values emit_call(Arena *arena, MirBuilder *b, const Trace *trace, uint32_t edge, const MirFunction *driver)
+static Values emit_call(Arena *arena, MirBuilder *b, const Trace *trace, uint32_t edge,
+                        const MirFunction *driver)
 {
     Values arguments = {0};
     LIST_PUSH(arena, &arguments, *argument(b, trace, edge, 0));
@@ -240,7 +241,8 @@ static Values emit_call(Arena *arena, MirBuilder *b, const Trace *trace, uint32_
     Values results = {0};
     LIST_PUSH(arena, &results, mir_emit(b, call, arguments.items, arguments.count));
     for (uint32_t i = 1; i <= trace->carried.count; i++)
-        LIST_PUSH(arena, &results, MIR_OP(b, OP_LOAD, driver->params.items[i].type->element, arguments.items[i]));
+        LIST_PUSH(arena, &results,
+                  MIR_OP(b, OP_LOAD, driver->params.items[i].type->element, arguments.items[i]));
     return results;
 }
 
@@ -273,7 +275,8 @@ static void call_driver(Application *application, MirBuilder *b, BlockId header,
     b->block = join;
     for (uint32_t i = 0; i < results.count; i++) {
         const ValueId old = *argument(b, trace, edge, i);
-        const ValueId value = MIR_OP(b, OP_PHI, mir_inst(b->function, results.items[i])->type, results.items[i], old);
+        const ValueId value =
+            MIR_OP(b, OP_PHI, mir_inst(b->function, results.items[i])->type, results.items[i], old);
         *argument(b, trace, edge, i) = value;
     }
     mir_emit(b, (Inst){.op = OP_JUMP}, NULL, 0);

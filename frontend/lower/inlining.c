@@ -1,6 +1,8 @@
 /* Decides which functions are lowered in place of their calls: the small ones whose direct calls are all to
  * others of their kind. Then accessors hide no facts, and one careless caller does not spoil a helper for the
- * rest. A function with a loop, or with `@checkfree`, stays whole, so that its reasons are in its own names. The exception is one that visits a small window of a grid: its caller's loop can run in blocks only if it calls nothing.
+ * rest. A function with a loop, or with `@checkfree`, stays whole, so that its reasons are in its own names.
+ * The exception is one that visits a small window of a grid: its caller's loop can run in blocks only if it
+ * calls nothing.
  *
  * A function is weighed together with all that it calls, and each call weighs something, so a recursive one
  * is always too heavy. The weighing stops at the limit, and takes constant time. */
@@ -23,7 +25,8 @@ static bool fits(Scales *scales, const Instance *instance);
 
 static bool within_limits(const Scales *scales)
 {
-    return scales->weight <= (scales->has_window ? MAX_WINDOW_WEIGHT : MAX_WEIGHT) && scales->statements <= MAX_STATEMENTS;
+    return scales->weight <= (scales->has_window ? MAX_WINDOW_WEIGHT : MAX_WEIGHT) &&
+           scales->statements <= MAX_STATEMENTS;
 }
 
 static bool call_fits(Scales *scales, const Instance *caller, const FlowCall *call)
@@ -107,7 +110,8 @@ bool is_loop_header(const FlowBlock *block)
 static bool counts_to_few(const FlowBlock *header)
 {
     const FlowStatement *test = header->statements.count == 1 ? header->statements.items : NULL;
-    if (!test || test->kind != FLOW_ASSIGN || test->value.kind != VALUE_BINARY || test->value.op != OPERATOR_LESS)
+    if (!test || test->kind != FLOW_ASSIGN || test->value.kind != VALUE_BINARY ||
+        test->value.op != OPERATOR_LESS)
         return false;
     const FlowOperand *limit = &test->value.operands.items[1];
     return limit->kind == OPERAND_INTEGER && limit->integer <= WIDEST_WINDOW;

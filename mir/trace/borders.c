@@ -1,7 +1,7 @@
 /* Traces the interior of a stencil, where no index is clamped or wraps around. Trusted.
  *
- * A test that no element decides is taken to come out as it does away from the borders, and a guard sees to it
- * that it does. So a wrong guess only leaves the loop to run as written. */
+ * A test that no element decides is taken to come out as it does away from the borders, and a guard sees to
+ * it that it does. So a wrong guess only leaves the loop to run as written. */
 #include "mir/trace/tracer.h"
 
 enum { MAX_STEPS_BACK = 6, LARGEST_LOW_BORDER = 16 };
@@ -80,10 +80,9 @@ NodeId interior_extreme(Tracer *t, Node node)
 static bool adds(const Tracer *t, NodeId sum, NodeId term, int steps)
 {
     const Node *node = node_at(t, sum);
-    return sum.n == term.n ||
-           (steps && (node->op == OP_ADD || node->op == OP_SUB) &&
-            (adds(t, node->operands[0], term, steps - 1) ||
-             (node->op == OP_ADD && adds(t, node->operands[1], term, steps - 1))));
+    return sum.n == term.n || (steps && (node->op == OP_ADD || node->op == OP_SUB) &&
+                               (adds(t, node->operands[0], term, steps - 1) ||
+                                (node->op == OP_ADD && adds(t, node->operands[1], term, steps - 1))));
 }
 
 /* `(x + 1) % width` is `x + 1`, and `(x + width - 1) % width` is `x - 1`. */

@@ -100,7 +100,8 @@ static NodeId trace_instruction(Tracer *t, ValueId value)
     case OP_CONVERT:
     case OP_TRUNCATE:
     case OP_TO_INT: return trace_arithmetic(t, value, a, b);
-    case OP_SUB_OVERFLOWS: return mir_is_signed(node_at(t, a)->type) ? trace_fail(t) : node_test(t, OP_LT, a, b);
+    case OP_SUB_OVERFLOWS:
+        return mir_is_signed(node_at(t, a)->type) ? trace_fail(t) : node_test(t, OP_LT, a, b);
     case OP_MIN:
     case OP_MAX: return interior_extreme(t, node);
     case OP_SELECT: return node_select(t, interior_test(t, a), b, node.operands[2]);
@@ -355,7 +356,8 @@ const Trace *trace_loop(Arena *arena, MirTypes *types, const Graph *graph, Block
 {
     if (!header.n || header.n >= graph->function->blocks.count || !graph_is_header(graph, header))
         return NULL;
-    Walk whole = {.t = {.arena = arena, .types = types, .graph = graph, .header = header, .removals = removals}};
+    Walk whole = {
+        .t = {.arena = arena, .types = types, .graph = graph, .header = header, .removals = removals}};
     Walk interior = whole;
     const Trace *trace = walk_loop(&whole, 0);
     const bool has_one_edge_back = mir_block(graph->function, header)->predecessors.count == 2;
