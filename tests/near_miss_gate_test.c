@@ -60,7 +60,7 @@ static void add_word(const Scene *s, Text *out, char *word)
     if (strstr(word, ": ")) {
         function = forge_function(&s->f, strsep(&word, ":"));
         if (starts_with(word, " circle "))
-            add_word(&(Scene){.f = s->f, .function = function}, out, word + 1);
+            add_word(&(Scene){s->f, function, .truth = s->truth}, out, word + 1);
         else
             text_printf(out, "f%u v%u", function->id.n, find_instruction(s, function, word + 1).n);
     } else if (starts_with(word, "n ")) {

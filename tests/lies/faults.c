@@ -57,6 +57,8 @@ static Fault choose_fault(Liar *liar)
         if (is_new)
             LIST_PUSH(liar->arena, &folders, reached[i]);
     }
+    if (!folders.count)
+        return (Fault){0};
     const FaultSite *folder = PICK(liar, &folders);
     const bool is_one_sided = one_in(liar, 2);
     LIST(Fault) faults = {0};

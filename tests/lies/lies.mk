@@ -1,7 +1,7 @@
 # `make lies-check` and `make lies`: false records and faulty passes. See docs/testing.md.
 LIES_SEED ?= 1
-LIES_ROUNDS ?= 12
-LIES_GENERATED ?= 100
+LIES_ROUNDS ?= 20
+LIES_GENERATED ?= 50
 LIES_CASES := $(sort $(wildcard evidence/fixtures/*.nova tests/lies/programs/*.nova) \
                      $(shell grep -rL '// error:' --include '*.nova' --exclude-dir '*.d' tests/cases))
 LIES_NEAR_MISSES = $(filter evidence/% tests/lies/% tests/cases/traps/% tests/cases/passes/% \

@@ -7,6 +7,7 @@
 #include "tests/lies/promises.h"
 
 #include "evidence/check/plan_escape.h"
+#include "tests/lies/wrapped.h"
 
 #include <stdlib.h>
 
@@ -78,8 +79,6 @@ static Address noted(const Machine *m, Address address, uint64_t size, uint8_t h
     }
     return target;
 }
-
-#define WRAPPED(name) __typeof__(name) __real_##name, __wrap_##name
 
 WRAPPED(memory_reach);
 WRAPPED(memory_read);

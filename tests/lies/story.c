@@ -9,6 +9,7 @@
 #include "evidence/record/header.h"
 #include "evidence/record/site_ids.h"
 #include "passes/passes.h"
+#include "tests/lies/wrapped.h"
 
 #include <string.h>
 
@@ -16,7 +17,7 @@
 
 static enum { WRITES_LINES, WRITES_DRAFTS, REHEARSES } writer;
 
-void __real_record_write(Text *out, Arena *scratch, const Subject *subject, const Record *record);
+WRAPPED(record_write);
 
 void __wrap_record_write(Text *out, Arena *scratch, const Subject *subject, const Record *record)
 {

@@ -9,7 +9,7 @@
 const void *target_prepare(Arena *arena);
 
 /* Treats the input as the command line would. It lies in a block of its own, and ends with a zero. */
-void target_read(Arena *arena, const void *context, Text input, FILE *out);
+void target_read(Arena *arena, const void * /* context */, Text input, FILE *out);
 
 /* A program of the repository, with the evidence that the passes write for it. */
 typedef struct {
