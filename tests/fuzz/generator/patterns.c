@@ -277,12 +277,12 @@ static const char overlapping_copy[] =
 const Pattern *ordering_pattern(Generator *g)
 {
     static const Pattern patterns[] = {
-        {{4, ALWAYS}, merge, NULL},         {{2, ALWAYS}, intersection, NULL},
-        {{3, ALWAYS}, partition, NULL},     {{3, ALWAYS}, sift, NULL},
-        {{2, ALWAYS}, distribution, NULL},  {{3, ALWAYS}, steps, steps_items},
-        {{2, ALWAYS}, bisection, NULL},     {{2, ALWAYS}, halving, halving_items},
-        {{2, ALWAYS}, implicit_tree, NULL}, {{3, ALWAYS}, tree, tree_items},
-        {{1, ALWAYS}, insertion, NULL},
+        {{4, ALWAYS}, merge, NULL, NULL},         {{2, ALWAYS}, intersection, NULL, NULL},
+        {{3, ALWAYS}, partition, NULL, NULL},     {{3, ALWAYS}, sift, NULL, NULL},
+        {{2, ALWAYS}, distribution, NULL, NULL},  {{3, ALWAYS}, steps, steps_items, NULL},
+        {{2, ALWAYS}, bisection, NULL, NULL},     {{2, ALWAYS}, halving, halving_items, NULL},
+        {{2, ALWAYS}, implicit_tree, NULL, NULL}, {{3, ALWAYS}, tree, tree_items, NULL},
+        {{1, ALWAYS}, insertion, NULL, NULL},
     };
     return &DRAW(g, patterns);
 }
@@ -290,9 +290,9 @@ const Pattern *ordering_pattern(Generator *g)
 const Pattern *byte_pattern(Generator *g)
 {
     static const Pattern patterns[] = {
-        {{3, ALWAYS}, comparison, NULL}, {{2, ALWAYS}, longest_match, NULL},
-        {{4, ALWAYS}, search, NULL},     {{3, ALWAYS}, copy, NULL},
-        {{2, ALWAYS}, windows, NULL},    {{3, ALWAYS}, overlapping_copy, NULL},
+        {{3, ALWAYS}, comparison, NULL, NULL}, {{2, ALWAYS}, longest_match, NULL, NULL},
+        {{4, ALWAYS}, search, NULL, NULL},     {{3, ALWAYS}, copy, NULL, NULL},
+        {{2, ALWAYS}, windows, NULL, NULL},    {{3, ALWAYS}, overlapping_copy, NULL, NULL},
     };
     return &DRAW(g, patterns);
 }

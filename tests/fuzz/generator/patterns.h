@@ -8,13 +8,15 @@
  *
  * The body's parameters are `a: SliceMut<$T>`, `b: Slice<$T>`, `key: $T` and `n: usize`, and it returns a
  * `usize`. `$(x $< y$)` compares two elements. If that takes a parameter, `$:` declares it and `$+` passes it
- * on. `$F` is the routine's name, and starts the name of each of its items. No choice or order may make it
- * run for ever. */
+ * on. `$F` is the routine's name, and starts the name of each of its items. `$!` adds 1 after a slip. No
+ * choice or order may make it run for ever. */
 typedef struct {
     Odds odds;
     const char *body;
     const char *items; /* or null */
+    const char *part;  /* what `$@` stands for, chosen anew each time; or null */
 } Pattern;
 
 const Pattern *ordering_pattern(Generator *g);
+const Pattern *stencil_pattern(Generator *g);
 const Pattern *byte_pattern(Generator *g);

@@ -26,7 +26,7 @@ static const char *filled(Generator *g, const Routine *routine, const char *patt
     Text text = {.arena = g->arena};
     for (const char *at = pattern; *at; at++) {
         if (*at == '$') {
-            text_add(&text, routine->holes[(int)*++at]);
+            text_add(&text, filled(g, routine, routine->holes[(int)*++at]));
         } else if (*at == '`') {
             const size_t size = strcspn(at + 1, "`");
             text_add(&text, filled(g, routine, choose_between(g, arena_string(g->arena, at + 1, size))));
@@ -54,7 +54,7 @@ static void describe_order(Generator *g, Routine *routine)
     };
     const bool is_call = routine->order != BY_OPERATOR;
     const char *symbol = one_of(g, "< < <= > >=");
-    routine->holes[':'] = filled(g, routine, parameters[routine->order]);
+    routine->holes[':'] = parameters[routine->order];
     routine->holes['+'] = is_call ? ", order" : "";
     routine->holes['('] = !is_call ? "(" : routine->order == BY_DYN ? "(order.of(" : "(order(";
     routine->holes['<'] = is_call ? "," : symbol;
@@ -109,15 +109,20 @@ bool routine_on_buffers(Generator *g)
 {
     if (g->context.repeats > 2 || g->context.block_depth > 2 || g->body.function->generic)
         return false;
-    const bool is_on_bytes = chance(g, 40);
-    const Pattern *pattern = is_on_bytes ? byte_pattern(g) : ordering_pattern(g);
-    const Type *element = is_on_bytes && chance(g, 85) ? integer_type(g, "u8") : any_integer(g);
+    const bool is_stencil = chance(g, 30), is_on_bytes = is_stencil || chance(g, 25);
+    const Pattern *pattern = is_stencil    ? stencil_pattern(g)
+                             : is_on_bytes ? byte_pattern(g)
+                                           : ordering_pattern(g);
+    const Type *element = is_on_bytes && chance(g, 70) ? integer_type(g, "u8") : any_integer(g);
     if (!is_on_bytes && chance(g, 70))
         element = ranged(g, element, 1, type_maximum(element) / 4);
-    const uint32_t length = 5 + below(g, is_on_bytes && chance(g, 50) ? 150 : 40);
+    const uint32_t length =
+        is_stencil ? 44 + below(g, 50) : 5 + below(g, is_on_bytes && chance(g, 50) ? 150 : 40);
     const Scope scope = scope_open(g);
-    Routine routine = {.holes = {['F'] = fresh_name(g, "Task"), ['T'] = element->name},
-                       .order = is_on_bytes || chance(g, 55) ? BY_OPERATOR : 1 + below(g, ORDER_COUNT - 1)};
+    Routine routine = {
+        .holes =
+            {['F'] = fresh_name(g, "Task"), ['T'] = element->name, ['@'] = pattern->part, ['!'] = "`~ + 1`"},
+        .order = is_on_bytes || chance(g, 55) ? BY_OPERATOR : 1 + below(g, ORDER_COUNT - 1)};
     const Noise noise = any_noise(g);
     routine.target = declare_buffer(g, element, length - 1 + below(g, 3), noise);
     routine.source = declare_buffer(g, element, length, is_on_bytes && chance(g, 70) ? noise : any_noise(g));
