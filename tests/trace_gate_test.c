@@ -10,6 +10,11 @@ typedef struct {
 
 #define EACH "for (i in 0..n) "
 
+/* No bounds check stands before the element. `left` starts where `row` does. */
+#define FIRST_OF(slice)                                                                           \
+    "let row = rows[0][..]; let left = row.splitAt(k).left; " EACH "{ sum += 1; for (x in " slice \
+    ") { sum ^= x; break; } }"
+
 static const Twins twins[] = {
     {"an effect", EACH "{ sum += xs[i]; }", EACH "{ sum += xs[i]; Console.write(sum); }"},
     {"an index that is loaded", EACH "{ sum += xs[i]; }", EACH "{ sum += xs[xs[i] as usize]; }"},
@@ -44,6 +49,8 @@ static const Twins twins[] = {
      EACH "{ sum += xs[i]; xs[i + 999] = 1; }"},
     {"a buffer for each trip", EACH "{ sum += rows[k][i]; }", EACH "{ sum += rows[i][k]; }"},
     {"a length that changes", EACH "{ sum += xs[i]; }", EACH "{ sum += xs[i]; rows[i].truncate(0); }"},
+    {"a length that an element chooses", FIRST_OF("(if (sum > 9) row else row)"),
+     FIRST_OF("(if (sum > 9) left else row)")},
 };
 
 /* The sum is on line 4, and its loop is the first. */

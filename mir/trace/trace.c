@@ -21,8 +21,11 @@ typedef struct {
     uint32_t steps;
 } Walk;
 
+/* A test against a length may be all that makes an address safe, so no element may decide a length. */
 static void define(Tracer *t, ValueId value, NodeId node)
 {
+    t->has_failed |= mir_inst(t->graph->function, value)->type == t->types->length &&
+                     node_at(t, node)->varies == VARIES_WITH_DATA;
     map_put(&t->values, &value, sizeof value, ARENA_COPY(t->arena, NodeId, &node, 1));
 }
 

@@ -7,11 +7,12 @@
  * - A *guard* depends on no element, and holds on a range of the counter if it holds at both ends. So two
  *   tests cover a whole run of the loop. Each bounds check is a guard, even one that was proved away.
  * - An *alarm* depends on elements, and is raised on each trip that would panic or leave the loop, and
- * perhaps on others. Then the trace's work since the start of the block is undone, and the loop takes over.
+ *   perhaps on others. Then the trace's work since the start of the block is undone, and the loop takes over.
  *
- * The trace runs on past an alarm, with values that may be wrong. That is harmless because no address depends
- * on an element. The front end makes each address safe by a bounds check or a comparison of its index, and
- * those are guards. So no proof is relied on, but that a removed check is not the first to fail. */
+ * The trace runs on past an alarm, with values that may be wrong. That is harmless because no address or
+ * length depends on an element. The front end makes each address safe by a bounds check or by comparing its
+ * index with a length, and those are guards. So no proof is relied on, but that a removed check is not the
+ * first to fail. */
 #pragma once
 
 #include "mir/graph.h"
