@@ -1,3 +1,4 @@
+/* The commands that read the common options. */
 #pragma once
 
 #include "cli/options.h"

@@ -201,6 +201,13 @@ static inline bool mir_is_constructor(const Inst *inst)
     return inst->op == OP_AGGREGATE || inst->op == OP_REPEAT || inst->op == OP_VARIANT;
 }
 
+/* Whether it computes an address within what its first operand points to. */
+static inline bool mir_is_inner_address(const Inst *inst)
+{
+    return inst->op == OP_FIELD || inst->op == OP_PAYLOAD_AT || inst->op == OP_FIRST ||
+           inst->op == OP_ELEMENT;
+}
+
 /* If the aggregate's operand is that same field of another value of its type: that value. Otherwise none. */
 static inline ValueId mir_field_origin(const MirFunction *function, const Inst *aggregate, uint32_t field)
 {

@@ -65,8 +65,7 @@ void mir_define_struct(MirTypes *types, MirType *type, MirFields fields)
 
 static bool fits_in_a_pointer(const MirVariants *variants)
 {
-    const MirKind kind = variants->items[1].fields.items[0].type->kind;
-    return kind == MIR_POINTER || kind == MIR_BOX;
+    return mir_is_pointer_or_box(variants->items[1].fields.items[0].type);
 }
 
 void mir_define_enum(MirTypes *types, MirType *type, MirVariants variants, bool is_optional)

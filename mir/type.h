@@ -115,6 +115,11 @@ static inline bool mir_is_signed(const MirType *type)
     return type->min < 0;
 }
 
+static inline bool mir_is_pointer_or_box(const MirType *type)
+{
+    return type->kind == MIR_POINTER || type->kind == MIR_BOX;
+}
+
 /* Whether proofs read its values as numbers. A bool is 0 or 1. */
 static inline bool mir_is_integral(const MirType *type)
 {

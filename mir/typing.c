@@ -92,14 +92,9 @@ static bool operands_are_functions(const Subject *s)
     return s->inst->operands.count > 0;
 }
 
-static bool is_pointer_or_box(const MirType *type)
-{
-    return type->kind == MIR_POINTER || type->kind == MIR_BOX;
-}
-
 static bool erases(const MirType *erased, const MirType *type)
 {
-    return is_pointer_or_box(erased) && erased->element->kind == MIR_VOID &&
+    return mir_is_pointer_or_box(erased) && erased->element->kind == MIR_VOID &&
            erased->kind == (type->kind == MIR_CODE ? MIR_POINTER : type->kind);
 }
 
@@ -264,8 +259,8 @@ bool mir_is_well_typed(const MirProgram *program, const MirFunction *function, c
     case OP_FILL: return points_to(a, b) && is_size(c);
     case OP_EQUAL_BYTES: return is_test && points_to(a, types->u8) && is_size(c);
 
-    case OP_EXPOSE: return r == types->raw && is_pointer_or_box(a);
-    case OP_FROM_RAW: return is_pointer_or_box(r) && a == types->raw;
+    case OP_EXPOSE: return r == types->raw && mir_is_pointer_or_box(a);
+    case OP_FROM_RAW: return mir_is_pointer_or_box(r) && a == types->raw;
     case OP_ADDRESS: return is_address(r) && r != types->length && is_address(a);
     case OP_VOLATILE_LOAD: return a == types->raw && r != types->none && r != types->length;
     case OP_VOLATILE_STORE: return a == types->raw && b != types->none;
@@ -280,7 +275,7 @@ bool mir_is_well_typed(const MirProgram *program, const MirFunction *function, c
     case OP_ZERO: return a->kind == MIR_POINTER && a->element->has_foreign_layout;
 
     case OP_BOX_NEW: return r->kind == MIR_BOX;
-    case OP_IS_NULL: return r == types->boolean && is_pointer_or_box(a);
+    case OP_IS_NULL: return r == types->boolean && mir_is_pointer_or_box(a);
     case OP_CONTENTS: return a->kind == MIR_BOX && points_to(r, a->element);
     case OP_BOX_FREE: return a->kind == MIR_BOX;
     case OP_RESERVE:

@@ -27,9 +27,14 @@ Prover *workshop_prover(Workshop *w)
     return w->prover;
 }
 
+Proposal proposal_with(const Question *question, bool applies, Step witness)
+{
+    return (Proposal){applies, step_create(question->workshop->arena, witness)};
+}
+
 Proposal proposal_of(const Question *question, bool applies, StepKind witness)
 {
-    return (Proposal){applies, step_create(question->workshop->arena, (Step){.kind = witness})};
+    return proposal_with(question, applies, (Step){.kind = witness});
 }
 
 Step *proposal_blocked_among(const Question *question, ValueId value, GuardSet guards)

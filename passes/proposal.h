@@ -44,6 +44,9 @@ typedef struct {
 extern const PassDefinition shape_pass, checks_pass, escape_pass, alias_pass, strictness_pass, growth_pass,
     construction_pass;
 
+Proposal proposal_with(const Question *question, bool applies, Step witness);
+
+/* The same, for a witness that is one word. */
 Proposal proposal_of(const Question *question, bool applies, StepKind witness);
 
 /* A `blocked` witness if the instruction, or what it calls, raises a guard of the rule; else null. */

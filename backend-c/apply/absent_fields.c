@@ -99,12 +99,6 @@ static const MirType *named_struct(const MirFunction *function, const Inst *inst
     return inst->op == OP_FIELD ? type->element : type;
 }
 
-static bool is_address_step(const Inst *inst)
-{
-    return inst->op == OP_FIELD || inst->op == OP_PAYLOAD_AT || inst->op == OP_FIRST ||
-           inst->op == OP_ELEMENT;
-}
-
 static bool is_write(const Inst *inst)
 {
     return inst->op == OP_STORE || inst->op == OP_STORE_TAG || inst->op == OP_FILL || inst->op == OP_COPY;
@@ -112,7 +106,7 @@ static bool is_write(const Inst *inst)
 
 static bool lies_in_absent_field(const Relayout *r, const MirFunction *function, const Inst *address)
 {
-    for (; is_address_step(address); address = mir_operand(function, address, 0))
+    for (; mir_is_inner_address(address); address = mir_operand(function, address, 0))
         if (address->op == OP_FIELD && is_absent(r, named_struct(function, address), address->field))
             return true;
     return false;

@@ -18,11 +18,6 @@ Origins origins_create(Arena *arena, const MirProgram *program)
     return (Origins){program->types, ARENA_ARRAY(arena, TypeOrigins, program->types->count), 0};
 }
 
-static bool is_reference(const MirType *type)
-{
-    return type->kind == MIR_POINTER || type->kind == MIR_BOX;
-}
-
 /* Asks of every part, whatever the answers. */
 static bool any_part(Origins *origins, const MirType *type, TypeTest test)
 {
@@ -40,7 +35,7 @@ static bool any_part(Origins *origins, const MirType *type, TypeTest test)
 /* Types that agree have the same target. */
 static TypeOrigins *target_of(Origins *origins, const MirType *type)
 {
-    while (is_reference(type))
+    while (mir_is_pointer_or_box(type))
         type = type->element;
     return &origins->by_number[(type == origins->types->length ? origins->types->u64 : type)->number];
 }
@@ -49,7 +44,7 @@ bool origins_type_refers(Origins *origins, const MirType *type)
 {
     TypeOrigins *known = &origins->by_number[type->number];
     if (!known->is_known)
-        known->refers = is_reference(type) || any_part(origins, type, origins_type_refers);
+        known->refers = mir_is_pointer_or_box(type) || any_part(origins, type, origins_type_refers);
     known->is_known = true;
     return known->refers;
 }
@@ -60,7 +55,7 @@ static bool admit_type(Origins *origins, const MirType *type)
     if (known->is_stored)
         return false;
     known->is_stored = true;
-    if (!is_reference(type))
+    if (!mir_is_pointer_or_box(type))
         return any_part(origins, type, admit_type);
     TypeOrigins *target = target_of(origins, type);
     origins->admitted += !target->is_admitted;
@@ -80,8 +75,8 @@ static bool is_fetched(Origins *origins, const MirType *type)
 {
     TypeOrigins *known = &origins->by_number[type->number];
     if (known->as_of != origins->admitted)
-        known->is_fetched =
-            is_reference(type) ? target_of(origins, type)->is_admitted : any_part(origins, type, is_fetched);
+        known->is_fetched = mir_is_pointer_or_box(type) ? target_of(origins, type)->is_admitted
+                                                        : any_part(origins, type, is_fetched);
     known->as_of = origins->admitted;
     return known->is_fetched;
 }

@@ -35,12 +35,6 @@ Places *places_create(Arena *arena, const MirProgram *program, const CallGraph *
     return ARENA_COPY(arena, Places, &places, 1);
 }
 
-bool is_inner_address(const Inst *inst)
-{
-    return inst->op == OP_FIELD || inst->op == OP_PAYLOAD_AT || inst->op == OP_FIRST ||
-           inst->op == OP_ELEMENT;
-}
-
 bool is_handed_over_by_address(const MirType *type)
 {
     return type->size > MAX_PASSED_IN_REGISTERS && !type->is_interior &&
@@ -157,7 +151,7 @@ static bool is_only_followed(Places *places, const Graph *graph, ValueId address
         const Op op = inst->op;
         bool follows = op == OP_LOAD || op == OP_LOAD_TAG || op == OP_STORE_TAG || op == OP_COPY ||
                        op == OP_EQUAL_BYTES || op == OP_RESERVE;
-        if (is_inner_address(inst))
+        if (mir_is_inner_address(inst))
             follows = depth < MAX_ADDRESS_DEPTH && is_only_followed(places, graph, *user, depth + 1);
         else if (op == OP_STORE || op == OP_FILL)
             follows = inst->operands.items[1].n != address.n;
@@ -190,7 +184,7 @@ static bool is_first_use(const Graph *graph, ValueId slot, ValueId store)
 
 static ValueId root_of(const MirFunction *function, ValueId address)
 {
-    for (unsigned depth = 0; depth < MAX_ADDRESS_DEPTH && is_inner_address(mir_inst(function, address));
+    for (unsigned depth = 0; depth < MAX_ADDRESS_DEPTH && mir_is_inner_address(mir_inst(function, address));
          depth++)
         address = mir_inst(function, address)->operands.items[0];
     return address;
@@ -249,7 +243,7 @@ static bool is_apart(const MemoryPlace *place, ValueId value)
 static bool follows_no_pointer(const Inst *inst)
 {
     const Op op = inst->op;
-    return is_inner_address(inst) || mir_is_constructor(inst) || op == OP_CONTENTS || op == OP_EXTRACT ||
+    return mir_is_inner_address(inst) || mir_is_constructor(inst) || op == OP_CONTENTS || op == OP_EXTRACT ||
            op == OP_PHI || op == OP_MARK || op == OP_OUTPUT;
 }
 

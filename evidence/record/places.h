@@ -21,9 +21,6 @@ typedef struct {
 
 Places *places_create(Arena *arena, const MirProgram *program, const CallGraph *calls);
 
-/* Whether it computes an address within what its first operand points to. */
-bool is_inner_address(const Inst *inst);
-
 /* Whether a callee may be given the address of such a value, and not a copy. */
 bool is_handed_over_by_address(const MirType *type);
 

@@ -75,7 +75,7 @@ static bool may_hold(const Survey *s, const MirType *type, bool follows, int *bu
     const MirType *ours = s->vector->type->element;
     if (--*budget < 0 || (type->kind == MIR_VECTOR && mir_types_agree(type->element, ours->element)))
         return true;
-    if (type->kind == MIR_POINTER || type->kind == MIR_BOX)
+    if (mir_is_pointer_or_box(type))
         return follows && (type->element->kind == MIR_VOID || may_hold(s, type->element, true, budget));
     bool holds = type->kind == MIR_ARRAY && may_hold(s, type->element, follows, budget);
     LIST_EACH (field, &type->fields)

@@ -31,7 +31,7 @@ static void mark_exposed_paths(Draft *draft)
     LIST_EACH (start, &draft->exposed)
         for (ValueId address = *start; !is_exposed[address.n];) {
             is_exposed[address.n] = true;
-            if (is_inner_address(draft_inst(draft, address)))
+            if (mir_is_inner_address(draft_inst(draft, address)))
                 address = draft_inst(draft, address)->operands.items[0];
         }
     LIST_EACH (object, &draft->objects)

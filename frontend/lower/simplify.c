@@ -155,7 +155,7 @@ static ValueId written_slot(const MirFunction *function, const Inst *inst)
     if (inst->op != OP_STORE && inst->op != OP_COPY)
         return (ValueId){0};
     ValueId address = inst->operands.items[0];
-    while (is_inner_address(resolved(function, &address)))
+    while (mir_is_inner_address(resolved(function, &address)))
         address = mir_inst(function, address)->operands.items[0];
     return mir_inst(function, address)->op == OP_SLOT ? address : (ValueId){0};
 }

@@ -12,10 +12,3 @@ enum { FOLDABLE_TEST = 1 };
 /* Folds what the compiler itself built and took apart again, drops the slots that nothing reads, and compacts
  * the function. It computes nothing that the source wrote. */
 void simplify_function(MirBuilder *builder, bool keeps_named_slots);
-
-/* Whether it points into what its first operand points to. */
-static inline bool is_inner_address(const Inst *inst)
-{
-    return inst->op == OP_FIELD || inst->op == OP_PAYLOAD_AT || inst->op == OP_FIRST ||
-           inst->op == OP_ELEMENT;
-}

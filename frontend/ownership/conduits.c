@@ -4,11 +4,6 @@
 typedef LIST(const Nominal *) Nominals;
 typedef bool Property(Conduits conduits, const Type *type);
 
-static bool is_borrow(const Type *type)
-{
-    return type->kind == TYPE_REFERENCE || type->kind == TYPE_SLICE;
-}
-
 static bool some_part_is(Property *property, Conduits conduits, const Type *type)
 {
     LIST_EACH (argument, &type->arguments)
@@ -37,7 +32,7 @@ bool is_conduit(Conduits conduits, const Type *type)
 {
     if (!type->is_scoped)
         return false;
-    if (is_borrow(type))
+    if (is_reference_or_slice(type))
         return type->is_mutable ? type->element->may_hold_loans : is_porous(conduits, type->element);
     return (type->nominal && conduits.is_conduit[type->nominal->id]) ||
            some_part_is(is_conduit, conduits, type);
@@ -52,7 +47,7 @@ typedef struct {
 
 static void add_holder(Search *s, const Nominal *owner, const Type *member)
 {
-    if (!member->may_hold_loans || (is_borrow(member) && !s->sees_through_borrows))
+    if (!member->may_hold_loans || (is_reference_or_slice(member) && !s->sees_through_borrows))
         return;
     if (member->nominal)
         LIST_PUSH(s->arena, &s->holders[member->nominal->id], owner);

@@ -42,11 +42,6 @@ bool is_number(const Type *type)
     return type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT;
 }
 
-bool is_reference_or_slice(const Type *type)
-{
-    return type->kind == TYPE_REFERENCE || type->kind == TYPE_SLICE;
-}
-
 bool is_sequence(const Type *type)
 {
     return type->element && type->kind != TYPE_REFERENCE && type->kind != TYPE_BOX;

@@ -149,7 +149,6 @@ const char *intern_name(Checker *c, const char *name);
 const Type *primitive(const Checker *c, Primitive which);
 bool is_error(const Type *type);
 bool is_number(const Type *type);
-bool is_reference_or_slice(const Type *type);
 bool is_sequence(const Type *type);
 
 bool names_contain(Names names, const char *name);

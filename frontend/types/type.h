@@ -147,3 +147,8 @@ Wide type_maximum(const Type *type);
 
 /* As a program writes it. Text past a few hundred bytes is cut short, so it is not a unique name. */
 const char *type_text(Arena *arena, const Type *type);
+
+static inline bool is_reference_or_slice(const Type *type)
+{
+    return type->kind == TYPE_REFERENCE || type->kind == TYPE_SLICE;
+}

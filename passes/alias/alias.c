@@ -18,11 +18,6 @@ static Step *blocker(const Question *question)
     return blocked;
 }
 
-static Proposal held_back(const Question *question, Step witness)
-{
-    return (Proposal){false, step_create(question->workshop->arena, witness)};
-}
-
 static Proposal propose(const Question *question)
 {
     const MirFunction *function = question->graph->function;
@@ -39,11 +34,11 @@ static Proposal propose(const Question *question)
     if (blocked)
         return (Proposal){false, blocked};
     if (spread->lender.call.n)
-        return held_back(
-            question,
+        return proposal_with(
+            question, false,
             (Step){.kind = STEP_LENT_BY, .function = spread->lender.caller, .value = spread->lender.call});
     if (spread->source.n)
-        return held_back(question, (Step){.kind = STEP_FETCHED, .value = spread->source});
+        return proposal_with(question, false, (Step){.kind = STEP_FETCHED, .value = spread->source});
     return proposal_of(question, true, STEP_DISTINCT);
 }
 

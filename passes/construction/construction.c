@@ -33,11 +33,6 @@ static void *start(Workshop *w)
     return ARENA_COPY(w->arena, State, &state, 1);
 }
 
-static Proposal advice(const Question *question, Step step)
-{
-    return (Proposal){false, step_create(question->workshop->arena, step)};
-}
-
 static void add_use(const Question *question, Step *witness, ValueId value)
 {
     Arena *arena = question->workshop->arena;
@@ -104,7 +99,7 @@ static Proposal blame(const Search *s, const MemoryPlace *place, ValueId cause)
                         ? NULL
                         : proposal_blocked_among(s->question, cause, s->question->rule->guards & HIDDEN_USES);
     return blocked ? (Proposal){false, blocked}
-                   : advice(s->question, (Step){.kind = STEP_DISTURBED, .value = cause});
+                   : proposal_with(s->question, false, (Step){.kind = STEP_DISTURBED, .value = cause});
 }
 
 static ValueId first_stop_after(const MirFunction *function, ValueId value)
@@ -138,7 +133,7 @@ static ValueId find_late_step(const Search *s, ValueId address)
     const ValueId stop = first_stop_after(s->function, s->call);
     for (unsigned steps = 0; address.n > s->call.n; steps++) {
         const Inst *inst = mir_inst(s->function, address);
-        if (steps == MAX_ADDRESS_STEPS || (!is_inner_address(inst) && inst->op != OP_CONTENTS))
+        if (steps == MAX_ADDRESS_STEPS || (!mir_is_inner_address(inst) && inst->op != OP_CONTENTS))
             return address;
         if (inst->op != OP_FIELD && inst->op != OP_FIRST && stop.n < address.n)
             return stop;
@@ -157,11 +152,11 @@ static Proposal propose_built(const Search *s)
     const Record *result = &s->question->workshop->records[id.n][s->state->result_sites[id.n].n];
     if (end->op == OP_RETURN && !result->rule)
         return s->state->open_callers[id.n].n
-                   ? advice(s->question,
-                            (Step){.kind = STEP_BY_VALUE, .function = s->state->open_callers[id.n]})
-                   : advice(s->question, (Step){.kind = STEP_UNSTORED});
+                   ? proposal_with(s->question, false,
+                                   (Step){.kind = STEP_BY_VALUE, .function = s->state->open_callers[id.n]})
+                   : proposal_of(s->question, false, STEP_UNSTORED);
     if (has_other_use(s, s->call, end->op == OP_RETURN ? s->end : first_stop_after(s->function, s->end)))
-        return advice(s->question, (Step){.kind = STEP_UNSTORED});
+        return proposal_of(s->question, false, STEP_UNSTORED);
 
     const MemoryPlace place = end->op == OP_RETURN
                                   ? place_of_result(s->state->places, s->graph, result->witness->value)
@@ -171,7 +166,7 @@ static Proposal propose_built(const Search *s)
     if (cause.n)
         return blame(s, &place, cause);
     const ValueId late = end->op == OP_STORE ? find_late_step(s, end->operands.items[0]) : (ValueId){0};
-    return late.n ? advice(s->question, (Step){.kind = STEP_PLACED_LATER, .value = late})
+    return late.n ? proposal_with(s->question, false, (Step){.kind = STEP_PLACED_LATER, .value = late})
                   : (Proposal){true, s->witness};
 }
 
@@ -221,7 +216,7 @@ static ValueId find_barrier(const Search *s, ValueId allocation, ValueId vector)
         case OP_CONTENTS:
         case OP_BRANCH: break;
         default:
-            if (at.n != allocation.n && !is_inner_address(inst) && !mir_is_constructor(inst) &&
+            if (at.n != allocation.n && !mir_is_inner_address(inst) && !mir_is_constructor(inst) &&
                 !(vector.n && loaded_vector(s->function, inst).n == vector.n))
                 return at;
         }
@@ -236,7 +231,8 @@ static Proposal propose_built_after(const Search *s, ValueId allocation)
     if (mir_guards(inst)) {
         Step *blocked = proposal_blocked_by(s->question, allocation);
         return blocked ? (Proposal){false, blocked}
-                       : advice(s->question, (Step){.kind = STEP_PLACED_LATER, .value = allocation});
+                       : proposal_with(s->question, false,
+                                       (Step){.kind = STEP_PLACED_LATER, .value = allocation});
     }
     if (vector.n) {
         const MemoryPlace place = place_of_vector(s->state->places, s->graph, vector);
@@ -248,13 +244,13 @@ static Proposal propose_built_after(const Search *s, ValueId allocation)
             ? allocation
             : find_barrier(s, allocation, vector);
     if (barrier.n)
-        return advice(s->question, (Step){.kind = STEP_PLACED_LATER, .value = barrier});
+        return proposal_with(s->question, false, (Step){.kind = STEP_PLACED_LATER, .value = barrier});
 
     const BlockId failure = mir_block(s->function, inst->block)->successors.items[vector.n != 0];
     LIST_EACH (user, &s->graph->users[s->call.n])
         if (user->n != s->first_use.n && mir_inst(s->function, *user)->op != OP_OUTPUT &&
             !graph_dominates(s->graph, failure, mir_inst(s->function, *user)->block))
-            return advice(s->question, (Step){.kind = STEP_UNSTORED});
+            return proposal_of(s->question, false, STEP_UNSTORED);
     s->witness->kind = STEP_BUILT_AFTER;
     s->witness->value = allocation;
     return (Proposal){true, s->witness};
@@ -273,7 +269,8 @@ static Proposal propose(const Question *question)
     /* An open caller would copy from the destination into its own result. */
     const FunctionId maker = site->operands.count ? mir_operand(function, site, 0)->callee : function->id;
     if (state->open_callers[maker.n].n)
-        return advice(question, (Step){.kind = STEP_BY_VALUE, .function = state->open_callers[maker.n]});
+        return proposal_with(question, false,
+                             (Step){.kind = STEP_BY_VALUE, .function = state->open_callers[maker.n]});
     if (!site->operands.count)
         return propose_destination(question, state);
 

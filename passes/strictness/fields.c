@@ -41,7 +41,7 @@ static void spread_reading(const Scan *scan, ValueId value)
 static void spread_writing(const Scan *scan, ValueId address)
 {
     const Inst *inst = mir_inst(scan->graph->function, address);
-    for (; is_inner_address(inst); inst = mir_inst(scan->graph->function, address)) {
+    for (; mir_is_inner_address(inst); inst = mir_inst(scan->graph->function, address)) {
         if (inst->op == OP_ELEMENT)
             spread_reading(scan, inst->operands.items[1]);
         address = inst->operands.items[0];
@@ -116,6 +116,6 @@ Proposal propose_absent_field(const Question *question)
         return proposal_of(question, true, STEP_UNUSED);
     const ProgramPoint cause = reader ? *reader : exposure->cause;
     const StepKind kind = reader ? STEP_NEEDED : cause.value.n ? STEP_OBSERVED : STEP_OBSERVABLE;
-    return strictness_answer(question, false,
-                             (Step){.kind = kind, .function = cause.function, .value = cause.value});
+    return proposal_with(question, false,
+                         (Step){.kind = kind, .function = cause.function, .value = cause.value});
 }

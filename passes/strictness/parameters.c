@@ -40,7 +40,7 @@ static Reads find_reads(const Question *question, ValueId root, ValueId filling)
             const Inst *use = mir_inst(question->graph->function, *user);
             if (use->op == OP_LOAD || use->op == OP_LOAD_TAG)
                 LIST_PUSH(scratch, &reads.loads, *user);
-            else if (is_inner_address(use) && from.nesting < MAX_NESTING &&
+            else if (mir_is_inner_address(use) && from.nesting < MAX_NESTING &&
                      (from.nesting || use->op != OP_ELEMENT))
                 LIST_PUSH(scratch, &pending, (Derived){*user, from.nesting + 1});
             else if (user->n != filling.n &&
@@ -83,11 +83,11 @@ Proposal propose_pass_by_value(const Question *question, ValueId param)
         return (Proposal){false, blocked};
     const Reads reads = find_reads(question, param, (ValueId){0});
     if (reads.misuse.n)
-        return strictness_answer(question, false, (Step){.kind = STEP_ADDRESSED, .value = reads.misuse});
+        return proposal_with(question, false, (Step){.kind = STEP_ADDRESSED, .value = reads.misuse});
     const BlockId common = last_common_block(question->graph);
     LIST_EACH (load, &reads.loads)
         if (graph_dominates(question->graph, mir_inst(function, *load)->block, common))
-            return strictness_answer(question, true, (Step){.kind = STEP_ALWAYS_READ, .value = *load});
+            return proposal_with(question, true, (Step){.kind = STEP_ALWAYS_READ, .value = *load});
     return proposal_of(question, false, STEP_NOT_ALWAYS_READ);
 }
 
@@ -133,7 +133,7 @@ Proposal propose_used_once(const Question *question, ValueId param)
             continue;
         const ValueId misuse = find_reads(question, store->operands.items[0], *user).misuse;
         if (misuse.n)
-            return strictness_answer(question, false, (Step){.kind = STEP_ADDRESSED, .value = misuse});
+            return proposal_with(question, false, (Step){.kind = STEP_ADDRESSED, .value = misuse});
         proposal.witness->value = *user;
         break;
     }

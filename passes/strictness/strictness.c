@@ -20,15 +20,9 @@ static void *start(Workshop *w)
     return ARENA_COPY(w->arena, Strictness, &state, 1);
 }
 
-Proposal strictness_answer(const Question *question, bool applies, Step witness)
-{
-    return (Proposal){applies, step_create(question->workshop->arena, witness)};
-}
-
 static Proposal needed_by(const Question *question, FunctionId function, ValueId user)
 {
-    return strictness_answer(question, false,
-                             (Step){.kind = STEP_NEEDED, .function = function, .value = user});
+    return proposal_with(question, false, (Step){.kind = STEP_NEEDED, .function = function, .value = user});
 }
 
 static Proposal propose_absent_result(const Question *question)
@@ -67,7 +61,7 @@ static Step *find_barrier(const Question *question, ValueId value)
         if (blocked)
             return blocked;
         if (op_infos[mir_inst(function, at)->op].class != OP_IS_PURE)
-            preceded = strictness_answer(question, false, (Step){.kind = STEP_PRECEDED, .value = at}).witness;
+            preceded = proposal_with(question, false, (Step){.kind = STEP_PRECEDED, .value = at}).witness;
     }
     return preceded;
 }
@@ -80,7 +74,7 @@ static Proposal propose_evaluate_early(const Question *question, ValueId value)
     Step *barrier = find_barrier(question, value);
     barrier = barrier ? barrier : find_barrier(question, twin);
     return barrier ? (Proposal){false, barrier}
-                   : strictness_answer(question, true, (Step){.kind = STEP_TWIN, .value = twin});
+                   : proposal_with(question, true, (Step){.kind = STEP_TWIN, .value = twin});
 }
 
 static Proposal propose(const Question *question)

@@ -12,9 +12,6 @@ typedef struct {
     ValueId *hidden_uses;      /* by FunctionId: its first instruction that raises such a guard, or none */
 } Strictness;
 
-/* A proposal with this witness. */
-Proposal strictness_answer(const Question *question, bool applies, Step witness);
-
 /* parameters.c. Each has nothing to say about a parameter of another shape. */
 Proposal propose_pass_by_value(const Question *question, ValueId param);
 Proposal propose_used_once(const Question *question, ValueId param);

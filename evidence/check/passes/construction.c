@@ -159,7 +159,7 @@ static bool is_known_early(const Claim *claim, ValueId value, unsigned depth)
     const Inst *inst = inst_of(claim, value);
     if (graph_precedes(claim->graph, value, claim->call) || inst->op == OP_CONST)
         return true;
-    if (depth == MAX_ADDRESS_STEPS || !(is_inner_address(inst) || inst->op == OP_CONTENTS))
+    if (depth == MAX_ADDRESS_STEPS || !(mir_is_inner_address(inst) || inst->op == OP_CONTENTS))
         return false;
     if (inst->op != OP_FIELD && inst->op != OP_FIRST &&
         next_stop(claim, (ValueId){claim->call.n + 1}).n < value.n)
@@ -207,7 +207,7 @@ static bool can_wait(const Claim *claim, ValueId first, ValueId end, const Inst 
         const Inst *inst = inst_of(claim, at);
         const Op op = inst->op;
         if (inst != allocation && op != OP_CONST && op != OP_FLOAT && op != OP_MARK && op != OP_IS_NULL &&
-            op != OP_CONTENTS && !is_inner_address(inst) && !mir_is_constructor(inst) &&
+            op != OP_CONTENTS && !mir_is_inner_address(inst) && !mir_is_constructor(inst) &&
             header_field(claim, inst, allocation) < 0)
             return false;
     }

@@ -118,7 +118,7 @@ static bool is_only_read(const Claim *claim, ValueId address, ValueId filling, u
     LIST_EACH (user, &claim->graph->users[address.n]) {
         const Inst *inst = mir_inst(claim->graph->function, *user);
         bool reads = inst->op == OP_LOAD || inst->op == OP_LOAD_TAG || user->n == filling.n;
-        if (is_inner_address(inst))
+        if (mir_is_inner_address(inst))
             reads = depth < MAX_DEPTH && (depth || inst->op != OP_ELEMENT) &&
                     is_only_read(claim, *user, filling, depth + 1);
         else if (filling.n && inst->op == OP_COPY)
@@ -137,7 +137,7 @@ static bool is_always_read(const Claim *claim, const Inst *load)
     if (!load || (load->op != OP_LOAD && load->op != OP_LOAD_TAG))
         return false;
     const Inst *address = mir_operand(function, load, 0);
-    while (is_inner_address(address))
+    while (mir_is_inner_address(address))
         address = mir_operand(function, address, 0);
     EACH_BLOCK (block, function)
         if (mir_inst(function, mir_block_end(function, block))->op == OP_RETURN &&

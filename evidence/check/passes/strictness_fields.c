@@ -60,14 +60,14 @@ static void find_reads(Checker *c, FieldFacts *facts, const Needs *needs)
             inst->op == OP_STORE || inst->op == OP_FILL || inst->op == OP_COPY || inst->op == OP_STORE_TAG;
         const uint32_t count =
             needs->is_needed[value.n] ? real_operands(c->subject.program, function, inst) : 0;
-        for (uint32_t i = writes || is_inner_address(inst); i < count; i++)
+        for (uint32_t i = writes || mir_is_inner_address(inst); i < count; i++)
             needs->is_followed[inst->operands.items[i].n] = true;
     }
     for (ValueId value = {function->insts.count - 1}; value.n; value.n--) {
         const Inst *inst = mir_inst(function, value);
         if (inst->op == OP_EXTRACT && needs->is_needed[value.n])
             note_read(facts, mir_operand(function, inst, 0)->type, inst->field);
-        if (!is_inner_address(inst) || !needs->is_followed[value.n])
+        if (!mir_is_inner_address(inst) || !needs->is_followed[value.n])
             continue;
         needs->is_followed[inst->operands.items[0].n] = true;
         if (inst->op == OP_FIELD)
