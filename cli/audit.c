@@ -45,6 +45,7 @@ static const char help[] =
     "      --format html|json|sarif|markdown\n"
     "      --output OUT                 or -o OUT; its suffix may choose the format\n"
     "      --rules DIR                  the stricter tables that the build used\n"
+    "      --no-replay                  leave the gate out: sooner, but not verified\n"
     "  nova audit diff OLD NEW          what was lost, gained, added and deleted\n"
     "      --format text|markdown|json\n"
     "  nova audit gate EVIDENCE         fail on a breach; it needs a policy, a baseline or both\n"

@@ -30,22 +30,23 @@ typedef struct {
     const char *evidence, *output, *rules;
     Words places;
     const Format *format;
-    bool wants_help;
+    bool skips_gate, wants_help;
 } Arguments;
 
-static const struct option table[] = {{"format", required_argument, NULL, 'f'},
-                                      {"output", required_argument, NULL, 'o'},
-                                      {"rules", required_argument, NULL, 'r'},
-                                      {"help", no_argument, NULL, 'h'},
-                                      {0}};
+static const struct option table[] = {
+    {"format", required_argument, NULL, 'f'}, {"output", required_argument, NULL, 'o'},
+    {"rules", required_argument, NULL, 'r'},  {"no-replay", no_argument, NULL, 'n'},
+    {"help", no_argument, NULL, 'h'},         {0}};
 
 static const char help[] =
     "Usage: nova audit report EVIDENCE [SOURCE...] [--format html|json|sarif|markdown] [-o OUT] [--rules "
     "DIR]\n"
+    "                         [--no-replay]\n"
     "\n"
     "Writes a report to OUT, or to standard output. Without --format, the suffix of OUT chooses one.\n"
     "Sources are found by digest: among the files and folders given, beside the evidence, and in the\n"
     "current folder. If all match, the gate is replayed, with the tables in DIR if the build used them.\n"
+    "--no-replay leaves that out, and so gives an unverified report of a large program sooner.\n"
     "\n"
     "Exit status: 0 written; 1 written, but the gate refused the evidence; 2 wrong usage or an unreadable "
     "file.";
@@ -70,6 +71,7 @@ static Status read_arguments(Arena *arena, int argc, char **argv, Arguments *arg
         case 'f': format = optarg; break;
         case 'o': arguments->output = optarg; break;
         case 'r': arguments->rules = optarg; break;
+        case 'n': arguments->skips_gate = true; break;
         case 'h': arguments->wants_help = true; return STATUS_DONE;
         case ':': return complain(STATUS_USAGE, "'%s' needs a value", argv[optind - 1]);
         default:
@@ -101,7 +103,8 @@ static Status deliver(Arena *arena, const char *path, const Text *text, Words in
 static Status write_report(Arena *arena, Arena *scratch, const Arguments *arguments)
 {
     Text bytes = {.arena = arena_create_within(arena)};
-    ReplayRequest request = {.bytes = &bytes, .places = arguments->places};
+    ReplayRequest request = {
+        .bytes = &bytes, .places = arguments->places, .skips_gate = arguments->skips_gate};
     Status status = input_read(arguments->evidence, EVIDENCE_MAX_BYTES, &bytes);
     if (status || (status = rules_choose(arena, arguments->rules, &request.rules)))
         return status;

@@ -4,10 +4,12 @@
 #include "cli/completion.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -37,6 +39,15 @@ static int execute(int argc, char **argv)
     return status;
 }
 
+/* Jansson would leave out a value for which there is no memory. */
+static void *allocate_for_json(size_t size)
+{
+    void *block = malloc(size);
+    if (!block)
+        out_of_memory();
+    return block;
+}
+
 static void *compiler_thread(void *argument)
 {
     Invocation *invocation = argument;
@@ -64,6 +75,7 @@ int main(int argc, char **argv)
 {
     Invocation invocation = {.argc = argc, .argv = argv};
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    json_set_alloc_funcs(allocate_for_json, free);
 
     /* This thread only waits, so every signal goes to the other, which knows when to hold it. */
     sigset_t all;

@@ -156,6 +156,8 @@ Status replay_evidence(Arena *arena, const ReplayRequest *request, Replay *repla
     replay->verdict = what_is_lacking(arena, replay);
     if (!replay->verdict)
         replay->verdict = what_else_made_it(arena, request);
+    if (!replay->verdict && request->skips_gate)
+        replay->verdict = "Every source matches its digest, but with --no-replay the gate was not replayed.";
     if (!replay->verdict)
         pass_gate(arena, request, sources, replay);
     return STATUS_DONE;

@@ -11,6 +11,7 @@ typedef struct {
     Words places;      /* the source files and folders that the user gave */
     const Rules *rules;
     const ProofObserver *observer; /* or null */
+    bool skips_gate;
 } ReplayRequest;
 
 /* Fails, after a complaint, only if one of the places cannot be read. `read` is given each file looked at. */

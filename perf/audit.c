@@ -31,6 +31,7 @@ static const Command commands[] = {
     {"report, JSON", {"report", "new.tsv", "--format", "json", "-o", "report"}},
     {"report, SARIF", {"report", "new.tsv", "--format", "sarif", "-o", "report"}},
     {"report, Markdown", {"report", "new.tsv", "--format", "markdown", "-o", "report"}},
+    {"HTML, no replay", {"report", "new.tsv", "--format", "html", "-o", "report", "--no-replay"}},
 };
 
 static const char policy[] = "action\tfile\tfunction\tpass\tkind\tdecision\twhere\tlimit\treason\n"

@@ -117,3 +117,28 @@ Test(limits, a_cap_on_memory_is_named_and_any_wider_one_serves, .disabled = IS_S
         EXPECT_STATUS(run_capped(&box, caps[i], "check a.nova"), 0);
     sandbox_close(&box);
 }
+
+Test(limits, under_any_cap_a_report_is_whole_or_refused, .disabled = IS_SANITIZED)
+{
+    static const Shape checks = {
+        "fn main() { let xs = Process.argument(0)!.bytes(); var at = xs.length; while (at > 0) {",
+        "at = xs[at] as usize;\n",
+        "}}",
+        "",
+        "",
+        0,
+        NULL};
+    static const char command[] = "audit report e.tsv --format=sarif --no-replay";
+    Sandbox box = sandbox_open();
+    write_shape(&box, &checks, 2000);
+    EXPECT_STATUS(NOVA(&box, "build", "a.nova", "--emit=c", "--evidence", "e.tsv"), 0);
+    const Outcome whole = EXPECT_STATUS(run_capped(&box, CAP_MIB, command), 0);
+    const unsigned least = 80;
+    unsigned mib = least;
+    Outcome capped;
+    for (; (capped = run_capped(&box, mib, command)).status != 0 && mib < CAP_MIB; mib++)
+        EXPECT_CONTAINS(EXPECT_STATUS(capped, 1).err, "nova: out of memory");
+    cr_expect_gt(mib, least);
+    cr_expect_str_eq(capped.out, whole.out);
+    sandbox_close(&box);
+}

@@ -109,6 +109,16 @@ Test(report, never_shows_a_source_that_differs)
     sandbox_close(&box);
 }
 
+Test(report, without_a_replay_is_not_verified)
+{
+    Sandbox box = sample_build();
+    const Outcome json =
+        EXPECT_STATUS(NOVA(&box, "audit", "report", "e.tsv", "--format=json", "--no-replay"), 0);
+    EXPECT_TEXT(at(&box, json.out, "verified"), "false");
+    EXPECT_CONTAINS(json.err, "Not verified. Every source matches its digest, but with --no-replay");
+    sandbox_close(&box);
+}
+
 Test(report, shows_no_proof_of_evidence_that_the_gate_refuses)
 {
     Sandbox box = sample_build();

@@ -263,8 +263,8 @@ static bool decide_premises(Gatherer *g, Cited *cited)
 {
     Arena *arena = g->query->arena;
     const System *system = &g->result.system;
-    for (uint32_t i = 0; i < cited->known->raw.premise_count; i++) {
-        const Poly premise = cited->known->raw.premises[i];
+    for (uint32_t i = 0; i < cited->known->raw->premise_count; i++) {
+        const Poly premise = cited->known->raw->premises[i];
         if (cited->known->proofs[i].fact)
             continue;
         const Fact *denial = knowledge_assume(arena, g->knowledge, poly_deny(arena, premise));

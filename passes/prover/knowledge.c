@@ -55,29 +55,33 @@ Fact *knowledge_assume(Arena *arena, const Knowledge *knowledge, Poly raw)
 
 static Known *settle(Arena *arena, Known *known)
 {
-    for (uint32_t i = 0; i < known->raw.premise_count; i++)
+    for (uint32_t i = 0; i < known->raw->premise_count; i++)
         if (!known->proofs[i].fact)
             return known;
     const Fact fact = {.kind = FACT_CITED,
-                       .is_equation = known->raw.is_equation,
+                       .is_equation = known->raw->is_equation,
                        .citation = known->citation,
                        .form = known->form.conclusion,
-                       .raw = known->raw.conclusion};
-    known->fact = fact_create(arena, fact, known->proofs, known->raw.premise_count);
+                       .raw = known->raw->conclusion};
+    known->fact = fact_create(arena, fact, known->proofs, known->raw->premise_count);
     return known;
 }
 
 Known *known_create(Arena *arena, const Knowledge *knowledge, Step citation, Statement claim)
 {
-    Known known = {.raw = claim, .form = claim, .block = ENTRY_BLOCK};
+    Known known = {.form = claim, .block = ENTRY_BLOCK};
     known.form.conclusion = knowledge_expand(arena, knowledge, claim.conclusion);
-    for (uint32_t i = 0; i < claim.premise_count; i++)
+    bool is_as_claimed = known.form.conclusion.terms == claim.conclusion.terms;
+    for (uint32_t i = 0; i < claim.premise_count; i++) {
         known.form.premises[i] = knowledge_expand(arena, knowledge, claim.premises[i]);
+        is_as_claimed &= known.form.premises[i].terms == claim.premises[i].terms;
+    }
     const Poly conclusion = known.form.conclusion;
     if (!statement_is_valid(&known.form) ||
         (!conclusion.count && (claim.is_equation ? conclusion.constant == 0 : conclusion.constant <= 0)))
         return NULL;
 
+    known.proofs = ARENA_ARRAY(arena, Part, claim.premise_count);
     for (uint32_t i = 0; i < claim.premise_count; i++) {
         if (poly_is_absurd(known.form.premises[i]))
             return NULL;
@@ -87,13 +91,16 @@ Known *known_create(Arena *arena, const Knowledge *knowledge, Step citation, Sta
         }
     }
     known.citation = step_create(arena, citation);
-    return settle(arena, ARENA_COPY(arena, Known, &known, 1));
+    Known *kept = ARENA_COPY(arena, Known, &known, 1);
+    kept->raw = is_as_claimed ? &kept->form : ARENA_COPY(arena, Statement, &claim, 1);
+    return settle(arena, kept);
 }
 
 Known *known_discharge(Arena *arena, const Known *known, uint32_t premise, const Fact *denial,
                        const Fact *contradiction)
 {
     Known *copy = ARENA_COPY(arena, Known, known, 1);
+    copy->proofs = ARENA_COPY(arena, Part, known->proofs, known->form.premise_count);
     copy->proofs[premise] = (Part){.fact = contradiction, .assumption = denial};
     return settle(arena, copy);
 }
@@ -143,12 +150,12 @@ static void try_definition(Knowledge *knowledge, ValueId value, const FactRow *r
     const Known *known =
         known_create(arena, knowledge, (Step){.kind = STEP_FACT, .value = value, .id = row->id},
                      claim_fact(arena, knowledge->function, value, row));
-    if (!known || poly_coefficient(known->raw.conclusion, (Monomial){.first = own}) != 1)
+    if (!known || poly_coefficient(known->raw->conclusion, (Monomial){.first = own}) != 1)
         return;
 
     uint32_t depth = 1;
-    for (uint32_t i = 0; i < known->raw.conclusion.count; i++) {
-        const Monomial monomial = known->raw.conclusion.terms[i].of;
+    for (uint32_t i = 0; i < known->raw->conclusion.count; i++) {
+        const Monomial monomial = known->raw->conclusion.terms[i].of;
         if (monomial.second.code || atom_kind(monomial.first) != ATOM_VALUE)
             return;
         depth += knowledge_of_atom(knowledge, monomial.first)->depth;
@@ -214,7 +221,7 @@ static Known *follow_edge(const Knowledge *knowledge, const Known *edge, const K
         if (!same_terms(premise, edge->form.conclusion, 1) ||
             premise.constant > edge->form.conclusion.constant)
             continue;
-        const Fact *denial = knowledge_assume(arena, knowledge, poly_deny(arena, row->raw.premises[i]));
+        const Fact *denial = knowledge_assume(arena, knowledge, poly_deny(arena, row->raw->premises[i]));
         return known_discharge(arena, row, i, denial, fact_add(arena, 1, denial, 1, edge->fact));
     }
     return NULL;

@@ -7,9 +7,10 @@
 /* A citation, which is a fact once its premises are proved. */
 typedef struct {
     const Step *citation;
-    Statement raw, form;
-    Part proofs[STATEMENT_MAX_PREMISES]; /* of the premises; `fact` is null while one is open */
-    const Fact *fact;                    /* null while any is */
+    const Statement *raw; /* as the checker reads it; most often that is `form` */
+    Statement form;
+    Part *proofs;     /* of the premises; `fact` is null while one is open */
+    const Fact *fact; /* null while any is */
 
     /* It holds at the points that the block dominates, from this value on. */
     BlockId block;

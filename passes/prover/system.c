@@ -103,9 +103,17 @@ static const Fact *substitute_bounds(const System *system, const Fact *fact, uin
     return fact_sum(system->arena, parts, count);
 }
 
+static uint32_t mark_of(uint64_t hash)
+{
+    return (uint32_t)(hash >> 32) % SYSTEM_ROW_MARKS;
+}
+
+/* Most searches fail, and the marks tell so at once. */
 static Inequality *find_row(const System *system, Poly e, int sign)
 {
     const uint64_t hash = sign > 0 ? hash_terms(e) : -hash_terms(e);
+    if (!(system->row_marks[mark_of(hash) / 64] >> mark_of(hash) % 64 & 1))
+        return NULL;
     LIST_EACH (row, &system->rows)
         if (row->hash == hash && same_terms(row->fact->form, e, sign))
             return row;
@@ -142,6 +150,7 @@ static bool add_row(System *system, const Fact *fact, Lineage lineage)
     if (!row) {
         LIST_PUSH(system->arena, &system->rows, (Inequality){.hash = hash_terms(fact->form)});
         row = &LIST_LAST(&system->rows);
+        system->row_marks[mark_of(row->hash) / 64] |= (uint64_t)1 << mark_of(row->hash) % 64;
     }
     row->fact = fact;
     row->lineage = lineage;

@@ -14,7 +14,7 @@ typedef struct {
     uint64_t rows, variables;
 } Lineage;
 
-enum { SYSTEM_MAX_VARIABLES = 100, SYSTEM_INDEX_SIZE = 256 };
+enum { SYSTEM_MAX_VARIABLES = 100, SYSTEM_INDEX_SIZE = 256, SYSTEM_ROW_MARKS = 1024 };
 
 /* A fact of several variables. */
 typedef struct {
@@ -30,6 +30,7 @@ typedef struct {
     LIST(Range) ranges;
     uint8_t index[SYSTEM_INDEX_SIZE]; /* a hash table of places in `ranges`, counted from 1 */
     LIST(Inequality) rows;
+    uint64_t row_marks[SYSTEM_ROW_MARKS / 64]; /* a bit for the hash of each row that there ever was */
     uint32_t gathered_rows;
     const Fact *contradiction; /* once this is found, nothing more changes */
 
