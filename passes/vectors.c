@@ -16,11 +16,8 @@ static bool has_good_streams(const Trace *trace)
     return true;
 }
 
-/* A sum of floats keeps its order, but its terms can be computed in vectors, which pays if they are slow. */
-static bool can_reduce(Op op, bool has_slow_terms)
+static bool can_be_reordered(Op op)
 {
-    if (op == OP_FADD || op == OP_FSUB)
-        return has_slow_terms;
     return op == OP_WRAP_ADD || op == OP_XOR || op == OP_OR || op == OP_AND || op == OP_MIN || op == OP_MAX;
 }
 
@@ -30,15 +27,15 @@ typedef enum { CHAIN_NONE, CHAIN_REDUCTION, CHAIN_OTHER } Chain;
 static const Chain *find_chains(Arena *arena, const Trace *trace)
 {
     Chain *chains = ARENA_ARRAY(arena, Chain, trace->nodes.count);
-    bool has_slow_terms = false;
+    
     for (NodeId id = {1}; id.n < trace->nodes.count; id.n++) {
         const Node *node = trace_node(trace, id);
-        has_slow_terms |= node->op == OP_FDIV || node->op == OP_FSQRT;
+        
         const Chain a = chains[node->operands[0].n], b = chains[node->operands[1].n],
                     c = chains[node->operands[2].n];
         const bool reduces = node->op == OP_SELECT
                                  ? !a && b == CHAIN_REDUCTION && c == CHAIN_REDUCTION
-                                 : can_reduce(node->op, has_slow_terms) && a + b == CHAIN_REDUCTION;
+                                 : can_be_reordered(node->op) && a + b == CHAIN_REDUCTION;
         if (reduces || (node->op == OP_PHI && id.n != trace->counter.n))
             chains[id.n] = CHAIN_REDUCTION;
         else if (a || b || c)
@@ -76,5 +73,6 @@ const Trace *vector_trace(Workshop *w, const Graph *graph, BlockId header, const
         return NULL;
     const Node *limit = trace_node(trace, trace->limit);
     const bool is_short = limit->op == OP_CONST && limit->integer < TRACE_FEWEST_TRIPS;
-    return !is_short && has_good_streams(trace) && has_independent_trips(w->scratch, trace) ? trace : NULL;
+    const bool has_vectors = trace->slow.count || (has_good_streams(trace) && has_independent_trips(w->scratch, trace));
+    return !is_short && has_vectors ? trace : NULL;
 }

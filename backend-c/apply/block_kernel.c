@@ -11,6 +11,8 @@ typedef struct {
     MirTypes *types;
     bool *is_needed; /* by NodeId */
     ValueId *values; /* the same */
+    ValueId *staged; /* the same: the first element of an array that has the node's value on each trip */
+    ValueId trips, first;
     Values streams, homes;
     ValueId raised[WIDTH_COUNT]; /* phis: for 8, 16, 32 and 64 bits, nonzero once an alarm has been raised */
 } Writer;
@@ -76,6 +78,8 @@ static void find_needed(Writer *w)
         w->is_needed[alarm->n] = true;
     LIST_EACH (carried, &trace->carried)
         w->is_needed[carried->next.n] = true;
+    LIST_EACH (slow, &trace->slow)
+        w->is_needed[slow->n] = true;
     for (NodeId id = {trace->nodes.count - 1}; id.n; id.n--) {
         const Node *node = trace_node(trace, id);
         w->is_needed[id.n] |= node->op == OP_STORE;
@@ -105,15 +109,23 @@ static void take_parameters(Writer *w, Kernel *kernel)
 }
 
 /* What is computed for nothing is dropped by compaction. */
-static void emit_trip(Writer *w, ValueId trip)
+static void emit_trip(Writer *w, ValueId trip, bool stores)
 {
     const Trace *trace = w->trace;
     for (NodeId id = {1}; id.n < trace->nodes.count; id.n++) {
         const Node *node = trace_node(trace, id);
-        if (!w->is_needed[id.n] || node->op == OP_PHI || comes_from_caller(node))
+        if (!w->is_needed[id.n] || node->op == OP_PHI || comes_from_caller(node) || (node->op == OP_STORE && !stores))
             continue;
+        if (w->staged[id.n].n) {
+            w->values[id.n] = MIR_OP(&w->builder, OP_LOAD, node->type, emit_advance(&w->builder, w->staged[id.n], trip, 1, 0));
+            continue;
+        }
         if (!node->stream) {
             w->values[id.n] = emit_node(&w->builder, node, w->values);
+
+            /* The trips of a block with stages run one by one, and there a branch costs less. */
+            if (node->op == OP_SELECT && trace->slow.count)
+                mir_edit(&w->builder, w->values[id.n])->choosing = CHOOSE_FREELY;
             continue;
         }
         const Node *lowest = trace_index(trace, trace->streams.items[node->stream - 1].lowest);
@@ -136,6 +148,67 @@ static ValueId open_phi(Writer *w, ValueId first)
 static void close_phi(Writer *w, ValueId phi, ValueId next)
 {
     mir_edit(&w->builder, phi)->operands.items[1] = next;
+}
+
+typedef struct {
+    BlockId header, end;
+    ValueId trip, counter;
+} Loop;
+
+/* More phis may follow, before `enter_body`. */
+static Loop open_loop(Writer *w)
+{
+    MirBuilder *b = &w->builder;
+    const ValueId zero = mir_const(b, w->types->u64, 0);
+    Loop loop = {.header = mir_add_block(b)};
+    loop.end = mir_add_block(b);
+    mir_jump(b, loop.header);
+    b->block = loop.header;
+    loop.trip = open_phi(w, zero);
+    loop.counter = w->values[w->trace->counter.n] = open_phi(w, w->first);
+    return loop;
+}
+
+static void enter_body(Writer *w, const Loop *loop)
+{
+    MirBuilder *b = &w->builder;
+    const BlockId body = mir_add_block(b);
+    mir_branch(b, MIR_OP(b, OP_LT, w->types->boolean, loop->trip, w->trips), body, loop->end);
+    b->block = body;
+}
+
+static void close_loop(Writer *w, const Loop *loop)
+{
+    MirBuilder *b = &w->builder;
+    const ValueId one = mir_const(b, w->types->u64, 1);
+    close_phi(w, loop->trip, MIR_OP(b, OP_ADD, w->types->u64, loop->trip, one));
+    close_phi(w, loop->counter, emit_counter_after(b, loop->counter, one));
+    mir_jump(b, loop->header);
+    b->block = loop->end;
+}
+
+/* A loop that computes these nodes for each trip, and keeps them for the later loops. */
+static void emit_stage(Writer *w, const Nodes *nodes)
+{
+    if (!nodes->count)
+        return;
+    MirBuilder *b = &w->builder;
+    Values arrays = {0};
+    LIST_EACH (id, nodes) {
+        const MirType *type = trace_node(w->trace, *id)->type;
+        const MirType *array = mir_array_type(w->types, type, w->trace->block_trips);
+        const Inst slot = {.op = OP_SLOT, .type = mir_pointer_type(w->types, array), .name = "staged"};
+        LIST_PUSH(w->arena, &arrays, MIR_OP(b, OP_FIRST, mir_pointer_type(w->types, type), mir_emit(b, slot, NULL, 0)));
+    }
+    const Loop loop = open_loop(w);
+    enter_body(w, &loop);
+    emit_trip(w, loop.trip, false);
+    for (uint32_t i = 0; i < nodes->count; i++) {
+        MIR_OP(b, OP_STORE, NULL, emit_advance(b, arrays.items[i], loop.trip, 1, 0), w->values[nodes->items[i].n]);
+        w->staged[nodes->items[i].n] = arrays.items[i];
+    }
+    close_loop(w, &loop);
+    b->function->has_placed_memory = true;
 }
 
 static void gather_alarms(Writer *w)
@@ -194,11 +267,12 @@ Kernel kernel_create(Application *application, const Trace *trace, const char *n
                 .builder = {application->program, kernel.function, ENTRY_BLOCK, span},
                 .types = types,
                 .is_needed = ARENA_ARRAY(arena, bool, trace->nodes.count),
-                .values = ARENA_ARRAY(arena, ValueId, trace->nodes.count)};
+                .values = ARENA_ARRAY(arena, ValueId, trace->nodes.count),
+                .staged = ARENA_ARRAY(arena, ValueId, trace->nodes.count)};
     MirBuilder *b = &w.builder;
     find_needed(&w);
-    const ValueId trips = emit_parameter(b, "trips", types->u64, ACCESS_OWNED);
-    const ValueId first = emit_parameter(b, "first", trace_node(trace, trace->counter)->type, ACCESS_OWNED);
+    w.trips = emit_parameter(b, "trips", types->u64, ACCESS_OWNED);
+    w.first = emit_parameter(b, "first", trace_node(trace, trace->counter)->type, ACCESS_OWNED);
     take_parameters(&w, &kernel);
 
     for (uint32_t i = 0; i < w.homes.count; i++) {
@@ -211,30 +285,22 @@ Kernel kernel_create(Application *application, const Trace *trace, const char *n
                           MIR_OP(b, OP_NOT, types->boolean, emit_at_start(&w, *alarm)));
     for (unsigned width = 0; width < WIDTH_COUNT; width++)
         w.raised[width] = mir_const(b, width_type(&w, width), 0);
-    const ValueId zero = mir_const(b, types->u64, 0);
+    emit_stage(&w, &trace->gathered);
+    emit_stage(&w, &trace->slow);
 
-    const BlockId header = mir_add_block(b), body = mir_add_block(b), end = mir_add_block(b);
-    mir_jump(b, header);
-    b->block = header;
-    const ValueId trip = open_phi(&w, zero);
-    const ValueId counter = w.values[trace->counter.n] = open_phi(&w, first);
+    
+    const Loop loop = open_loop(&w);
     LIST_EACH (carried, &trace->carried)
         w.values[carried->phi.n] = open_phi(&w, w.values[carried->phi.n]);
     for (unsigned width = 0; width < WIDTH_COUNT; width++)
         w.raised[width] = open_phi(&w, w.raised[width]);
-    mir_branch(b, MIR_OP(b, OP_LT, types->boolean, trip, trips), body, end);
-
-    b->block = body;
-    emit_trip(&w, trip);
+    enter_body(&w, &loop);
+    emit_trip(&w, loop.trip, true);
     b->span = span;
     gather_alarms(&w);
     LIST_EACH (carried, &trace->carried)
         close_phi(&w, w.values[carried->phi.n], w.values[carried->next.n]);
-    close_phi(&w, trip, MIR_OP(b, OP_ADD, types->u64, trip, mir_const(b, types->u64, 1)));
-    close_phi(&w, counter, emit_counter_after(b, counter, mir_const(b, types->u64, 1)));
-    mir_jump(b, header);
-
-    b->block = end;
+    close_loop(&w, &loop);
     emit_return(&w, is_quiet);
     return kernel;
 }

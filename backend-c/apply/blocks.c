@@ -113,7 +113,7 @@ static Saved save(Driver *d, const Stream *stream, ValueId elements, ValueId tri
     return saved;
 }
 
-/* With no alarm, the whole run is one block. */
+/* With no alarm and no stages, the whole run is one block. */
 static void run_blocks(Driver *d, const Kernel *kernel)
 {
     MirBuilder *b = &d->builder;
@@ -132,7 +132,7 @@ static void run_blocks(Driver *d, const Kernel *kernel)
     go_on_if(b, MIR_OP(b, OP_LT, d->types->boolean, done, d->trips), finished);
 
     ValueId trips = MIR_OP(b, OP_SUB, u64, d->trips, done);
-    if (trace_has_alarms(trace))
+    if (trace_has_alarms(trace) || trace->slow.count)
         trips = MIR_OP(b, OP_MIN, u64, trips, mir_const(b, u64, trace->block_trips));
     Values arguments = {0};
     LIST(Saved) saves = {0};

@@ -16,19 +16,21 @@ static bool follows_a_counter(const Graph *graph, const Inst *inst, int steps)
 }
 
 /* Of the two sides of a test, that of the higher rank is the position, and the other the border. */
-static int rank_within(const Tracer *t, NodeId id, int steps)
+typedef enum { RANK_CONSTANT, RANK_FIXED, RANK_OUTER_COUNTER, RANK_COUNTER } Rank;
+
+static Rank rank_within(const Tracer *t, NodeId id, int steps)
 {
     const Node *node = node_at(t, id);
     if (node->varies == VARIES_LINEARLY || node->op == OP_CONST)
-        return node->op == OP_CONST ? 0 : 3;
+        return node->op == OP_CONST ? RANK_CONSTANT : RANK_COUNTER;
     if (node->op == OP_PARAM)
-        return 1 + follows_a_counter(t->graph, mir_inst(t->graph->function, node->source), MAX_STEPS_BACK);
-    const int first = steps ? rank_within(t, node->operands[0], steps - 1) : 1;
-    const int second = steps ? rank_within(t, node->operands[1], steps - 1) : 1;
+        return follows_a_counter(t->graph, mir_inst(t->graph->function, node->source), MAX_STEPS_BACK) ? RANK_OUTER_COUNTER : RANK_FIXED;
+    const Rank first = steps ? rank_within(t, node->operands[0], steps - 1) : RANK_FIXED;
+    const Rank second = steps ? rank_within(t, node->operands[1], steps - 1) : RANK_FIXED;
     return first > second ? first : second;
 }
 
-static int rank(const Tracer *t, NodeId id)
+static Rank rank(const Tracer *t, NodeId id)
 {
     return rank_within(t, id, MAX_STEPS_BACK);
 }
@@ -49,6 +51,7 @@ static bool is_less(const Tracer *t, NodeId a, NodeId b)
     return is_position != (border->op == OP_CONST && border->integer <= LARGEST_LOW_BORDER);
 }
 
+/* Two counters meet on a diagonal, which is no border. */
 NodeId interior_test(Tracer *t, NodeId test)
 {
     const Node node = *node_at(t, test);
@@ -58,6 +61,8 @@ NodeId interior_test(Tracer *t, NodeId test)
     const bool is_order = node.op == OP_LT || node.op == OP_LE;
     if ((!is_order && node.op != OP_EQ && node.op != OP_NE) || node_at(t, a)->type->kind != MIR_INT ||
         !may_guess(t, a, b))
+        return test;
+    if (!is_order && rank(t, a) + rank(t, b) == RANK_COUNTER + RANK_OUTER_COUNTER)
         return test;
     const bool holds = is_less(t, a, b);
     if (is_order)

@@ -47,9 +47,11 @@ static NodeId stream_address(Tracer *t, NodeId address, Stream **stream)
     return address;
 }
 
-/* Loads are equal if no store comes between them. */
+/* Loads are equal if no store comes between them. That of a struct is a mark, and only its fields are loaded. */
 NodeId trace_load(Tracer *t, const MirType *type, NodeId address)
 {
+    if (type->kind == MIR_STRUCT)
+        return node_add(t, (Node){.op = OP_MARK, .type = type, .operands = {address}, .field = t->stores});
     const MirType *stored = node_at(t, address)->type->element;
     if (type->kind == MIR_POINTER || stored == t->types->length)
         return node_at(t, address)->varies == VARIES_NEVER ? node_op(t, OP_LOAD, type, address, (NodeId){0})
@@ -65,6 +67,24 @@ NodeId trace_load(Tracer *t, const MirType *type, NodeId address)
                               .varies = VARIES_WITH_DATA});
 }
 
+NodeId trace_field(Tracer *t, NodeId address, uint32_t field)
+{
+    const MirType *whole = node_at(t, address)->type->element;
+    if (t->has_failed || whole->has_foreign_layout)
+        return trace_fail(t);
+    const MirType *pointer = mir_pointer_type(t->types, whole->fields.items[field].type);
+    return node_add(t, (Node){.op = OP_FIELD, .type = pointer, .operands = {address}, .field = field});
+}
+
+NodeId trace_extract(Tracer *t, NodeId whole, uint32_t field)
+{
+    const Node load = *node_at(t, whole);
+    if (load.op != OP_MARK || load.field != t->stores)
+        return trace_fail(t);
+    const NodeId address = trace_field(t, load.operands[0], field);
+    return t->has_failed ? address : trace_load(t, load.type->fields.items[field].type, address);
+}
+
 /* Where the trip would not store, the trace stores what is there: the loop holds the only reference. A field
  * is not loaded for that, since it may have been made absent. */
 void trace_store(Tracer *t, NodeId address, NodeId value)
@@ -73,7 +93,8 @@ void trace_store(Tracer *t, NodeId address, NodeId value)
     const bool is_certain = node_is_const(t, t->when, true);
     Stream *stream = NULL;
     address = stream_address(t, address, &stream);
-    if (!stream || !is_plain_number(t, type) || !trace_index(t->trace, stream->lowest)->stride ||
+    if (!stream || !is_plain_number(t, type) ||
+        (!trace_index(t->trace, stream->lowest)->stride && !(is_certain && type->kind == MIR_FLOAT)) ||
         (!is_certain && node_at(t, address)->op == OP_FIELD)) {
         trace_fail(t);
         return;

@@ -186,7 +186,7 @@ NodeId node_select(Tracer *t, NodeId condition, NodeId a, NodeId b)
 
     /* An address that is chosen is not one that a guard has seen. */
     const MirType *type = node_at(t, a)->type;
-    return type->kind == MIR_POINTER
+    return type->kind == MIR_POINTER || type->kind == MIR_STRUCT
                ? trace_fail(t)
                : node_add(t, (Node){.op = OP_SELECT, .type = type, .operands = {condition, a, b}});
 }

@@ -77,6 +77,27 @@ static void guard_or_fail(Tracer *t, NodeId holds)
         trace_fail(t);
 }
 
+/* A struct that is built only to be stored is stored field by field. */
+static void store_parts(Tracer *t, NodeId address, ValueId value)
+{
+    const Inst *inst = mir_inst(t->graph->function, value);
+    if (inst->op != OP_AGGREGATE || inst->type->kind != MIR_STRUCT) {
+        trace_store(t, address, node_of(t, value));
+        return;
+    }
+    for (uint32_t i = 0; i < inst->operands.count && !t->has_failed; i++)
+        store_parts(t, trace_field(t, address, i), inst->operands.items[i]);
+}
+
+/* Behind a test of the counter, an address may be safe just because of that test, which is no guard. */
+static bool is_safe_element(const Tracer *t, ValueId element)
+{
+    const Inst *inst = mir_inst(t->graph->function, element);
+    const Inst *before = mir_inst(t->graph->function, (ValueId){element.n - 1});
+    return !t->follows_own_test ||
+           (t->trace->margin && before->op == OP_BOUNDS && before->operands.items[0].n == inst->operands.items[1].n);
+}
+
 /* The instruction has no node if it is not listed here. */
 static NodeId trace_instruction(Tracer *t, ValueId value)
 {
@@ -84,6 +105,8 @@ static NodeId trace_instruction(Tracer *t, ValueId value)
     Node node = {.op = inst->op, .type = inst->type};
     if (inst->op == OP_MARK)
         return (NodeId){0};
+    if (inst->op == OP_AGGREGATE && inst->type->kind == MIR_STRUCT)
+        return node_add(t, (Node){.op = OP_MARK, .type = inst->type, .field = UINT32_MAX});
     for (uint32_t i = 0; i < inst->operands.count && i < COUNT_OF(node.operands); i++)
         node.operands[i] = node_of(t, inst->operands.items[i]);
     const NodeId a = node.operands[0], b = node.operands[1];
@@ -114,9 +137,13 @@ static NodeId trace_instruction(Tracer *t, ValueId value)
         guard_or_fail(t, node_test(t, OP_LT, a, b));
         return (NodeId){0};
     case OP_LOAD: return trace_load(t, inst->type, a);
-    case OP_STORE: trace_store(t, a, b); return (NodeId){0};
-    case OP_ELEMENT: return t->follows_own_test ? trace_fail(t) : node_add(t, node);
+    case OP_EXTRACT: return trace_extract(t, a, inst->field);
+    case OP_STORE: store_parts(t, a, inst->operands.items[1]); return (NodeId){0};
+    case OP_ELEMENT: return is_safe_element(t, value) ? node_add(t, node) : trace_fail(t);
     case OP_FIELD: node.field = inst->field; return node_add(t, node);
+    case OP_FSQRT:
+        t->takes_root_on_most_trips |= node_at(t, t->when)->varies != VARIES_WITH_DATA;
+        return node_add(t, node);
     case OP_FIRST:
     case OP_WRAP_ADD:
     case OP_WRAP_SUB:
@@ -137,7 +164,6 @@ static NodeId trace_instruction(Tracer *t, ValueId value)
     case OP_FMAX:
     case OP_FNEG:
     case OP_FABS:
-    case OP_FSQRT:
     case OP_FEQ:
     case OP_FLT:
     case OP_FLE:
@@ -350,6 +376,7 @@ static const Trace *walk_loop(Walk *w, uint32_t margin)
     if (t->has_failed)
         return NULL;
     trace_size_blocks(t);
+    trace_find_stages(t);
     trace_close_sums(t);
     return t->has_failed ? NULL : t->trace;
 }

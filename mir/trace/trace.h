@@ -85,6 +85,9 @@ typedef struct {
     uint32_t block_trips; /* the most that may run between two looks at the alarms */
     Nodes start_alarms;   /* over the carried values, at the start of a block */
 
+    /* What a block computes for all its trips before it makes them, in this order: see `stages.c`. */
+    Nodes gathered, slow;
+
     /* What the loop was like. */
     Values checks;    /* those that became guards or alarms, perhaps more than once each */
     bool has_way_out; /* other than its own test and a panic */

@@ -17,6 +17,7 @@ typedef struct {
     const Removals *removals;
     Trace *trace;
     bool has_failed;
+    bool takes_root_on_most_trips;
     bool has_borders; /* it has met something that a trace of the interior would settle */
 
     Map numbers; /* equal nodes are one */
@@ -57,5 +58,10 @@ NodeId interior_remainder(Tracer *t, NodeId a, NodeId modulus);
 
 /* memory.c */
 NodeId trace_load(Tracer *t, const MirType *type, NodeId address);
+NodeId trace_extract(Tracer *t, NodeId whole, uint32_t field);
+NodeId trace_field(Tracer *t, NodeId address, uint32_t field);
 void trace_store(Tracer *t, NodeId address, NodeId value);
 void trace_size_blocks(Tracer *t);
+
+/* stages.c */
+void trace_find_stages(Tracer *t);
