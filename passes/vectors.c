@@ -27,15 +27,14 @@ typedef enum { CHAIN_NONE, CHAIN_REDUCTION, CHAIN_OTHER } Chain;
 static const Chain *find_chains(Arena *arena, const Trace *trace)
 {
     Chain *chains = ARENA_ARRAY(arena, Chain, trace->nodes.count);
-    
+
     for (NodeId id = {1}; id.n < trace->nodes.count; id.n++) {
         const Node *node = trace_node(trace, id);
-        
+
         const Chain a = chains[node->operands[0].n], b = chains[node->operands[1].n],
                     c = chains[node->operands[2].n];
-        const bool reduces = node->op == OP_SELECT
-                                 ? !a && b == CHAIN_REDUCTION && c == CHAIN_REDUCTION
-                                 : can_be_reordered(node->op) && a + b == CHAIN_REDUCTION;
+        const bool reduces = node->op == OP_SELECT ? !a && b == CHAIN_REDUCTION && c == CHAIN_REDUCTION
+                                                   : can_be_reordered(node->op) && a + b == CHAIN_REDUCTION;
         if (reduces || (node->op == OP_PHI && id.n != trace->counter.n))
             chains[id.n] = CHAIN_REDUCTION;
         else if (a || b || c)
@@ -73,6 +72,7 @@ const Trace *vector_trace(Workshop *w, const Graph *graph, BlockId header, const
         return NULL;
     const Node *limit = trace_node(trace, trace->limit);
     const bool is_short = limit->op == OP_CONST && limit->integer < TRACE_FEWEST_TRIPS;
-    const bool has_vectors = trace->slow.count || (has_good_streams(trace) && has_independent_trips(w->scratch, trace));
+    const bool has_vectors =
+        trace->slow.count || (has_good_streams(trace) && has_independent_trips(w->scratch, trace));
     return !is_short && has_vectors ? trace : NULL;
 }

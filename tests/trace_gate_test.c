@@ -27,6 +27,9 @@ static const Twins twins[] = {
      EACH "{ if (i % 2 > 0) { sum += xs[i]; } else { sum += 1; } }"},
     {"a border that an element sets", EACH "{ sum += xs[i.min(k)]; }",
      EACH "{ sum += xs[i.min(xs[i] as usize)]; }"},
+    {"a struct that is copied whole",
+     EACH "{ let p = pairs[i]; sum += p.a; pairs[i] = Pair { a: 1, b: 2 }; }",
+     EACH "{ sum += pairs[i].a; pairs[i] = pairs[i + 1]; }"},
     {"a border that moves", EACH "{ sum += xs[i.min(k)]; }", EACH "{ sum += xs[i.min(k)]; k += 1; }"},
     {"a modulus that moves", EACH "{ sum += xs[i % k]; }", EACH "{ sum += xs[k % i]; }"},
     {"a way out that the ends do not show", EACH "{ sum += xs[i]; if (i > 9) { break; } }",
@@ -57,20 +60,22 @@ static const Twins twins[] = {
 static Refusal verdict_on_batching(const char *loop)
 {
     Arena *arena = arena_create();
-    const char *source =
-        arena_printf(arena,
-                     "fn f(xs: SliceMut<u64>, rows: SliceMut<Vector<u64>>, n: usize) -> u64 {\n"
-                     "    var sum = n.wrappingMul(3) as u64;\n"
-                     "    var k = n.wrappingMul(5);\n"
-                     "    %s\n"
-                     "    return sum ^ (k as u64);\n"
-                     "}\n"
-                     "fn main() {\n"
-                     "    var xs = [7u64.wrappingMul(3); 9];\n"
-                     "    var rows = Vector<Vector<u64>>.create();\n"
-                     "    Console.write(f(mut xs[..], mut rows, 7usize.wrappingMul(3)));\n"
-                     "}\n",
-                     loop);
+    const char *source = arena_printf(
+        arena,
+        "fn f(xs: SliceMut<u64>, rows: SliceMut<Vector<u64>>, pairs: SliceMut<Pair>, n: usize) -> u64 {\n"
+        "    var sum = n.wrappingMul(3) as u64;\n"
+        "    var k = n.wrappingMul(5);\n"
+        "    %s\n"
+        "    return sum ^ (k as u64);\n"
+        "}\n"
+        "fn main() {\n"
+        "    var xs = [7u64.wrappingMul(3); 9];\n"
+        "    var rows = Vector<Vector<u64>>.create();\n"
+        "    var pairs = [Pair { a: 1, b: 2 }; 9];\n"
+        "    Console.write(f(mut xs[..], mut rows, mut pairs[..], 7usize.wrappingMul(3)));\n"
+        "}\n"
+        "struct Pair { a: u64; b: u64; }\n",
+        loop);
     Forge f = forge_open_with(arena, source, rules_built_in(arena));
     const ValueId phi = {forge_value(&f, "f", OP_PHI)};
     forge_claim(&f, forge_find(&f, 4, "overflow"), "result-in-blocks", "(batched b%u)",

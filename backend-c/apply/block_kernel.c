@@ -114,10 +114,12 @@ static void emit_trip(Writer *w, ValueId trip, bool stores)
     const Trace *trace = w->trace;
     for (NodeId id = {1}; id.n < trace->nodes.count; id.n++) {
         const Node *node = trace_node(trace, id);
-        if (!w->is_needed[id.n] || node->op == OP_PHI || comes_from_caller(node) || (node->op == OP_STORE && !stores))
+        if (!w->is_needed[id.n] || node->op == OP_PHI || comes_from_caller(node) ||
+            (node->op == OP_STORE && !stores))
             continue;
         if (w->staged[id.n].n) {
-            w->values[id.n] = MIR_OP(&w->builder, OP_LOAD, node->type, emit_advance(&w->builder, w->staged[id.n], trip, 1, 0));
+            w->values[id.n] = MIR_OP(&w->builder, OP_LOAD, node->type,
+                                     emit_advance(&w->builder, w->staged[id.n], trip, 1, 0));
             continue;
         }
         if (!node->stream) {
@@ -193,19 +195,19 @@ static void emit_stage(Writer *w, const Nodes *nodes)
     if (!nodes->count)
         return;
     MirBuilder *b = &w->builder;
-    Values arrays = {0};
-    LIST_EACH (id, nodes) {
-        const MirType *type = trace_node(w->trace, *id)->type;
+    ValueId *arrays = ARENA_ARRAY(w->arena, ValueId, nodes->count);
+    for (uint32_t i = 0; i < nodes->count; i++) {
+        const MirType *type = trace_node(w->trace, nodes->items[i])->type;
         const MirType *array = mir_array_type(w->types, type, w->trace->block_trips);
         const Inst slot = {.op = OP_SLOT, .type = mir_pointer_type(w->types, array), .name = "staged"};
-        LIST_PUSH(w->arena, &arrays, MIR_OP(b, OP_FIRST, mir_pointer_type(w->types, type), mir_emit(b, slot, NULL, 0)));
+        arrays[i] = MIR_OP(b, OP_FIRST, mir_pointer_type(w->types, type), mir_emit(b, slot, NULL, 0));
     }
     const Loop loop = open_loop(w);
     enter_body(w, &loop);
     emit_trip(w, loop.trip, false);
     for (uint32_t i = 0; i < nodes->count; i++) {
-        MIR_OP(b, OP_STORE, NULL, emit_advance(b, arrays.items[i], loop.trip, 1, 0), w->values[nodes->items[i].n]);
-        w->staged[nodes->items[i].n] = arrays.items[i];
+        MIR_OP(b, OP_STORE, NULL, emit_advance(b, arrays[i], loop.trip, 1, 0), w->values[nodes->items[i].n]);
+        w->staged[nodes->items[i].n] = arrays[i];
     }
     close_loop(w, &loop);
     b->function->has_placed_memory = true;
@@ -288,7 +290,6 @@ Kernel kernel_create(Application *application, const Trace *trace, const char *n
     emit_stage(&w, &trace->gathered);
     emit_stage(&w, &trace->slow);
 
-    
     const Loop loop = open_loop(&w);
     LIST_EACH (carried, &trace->carried)
         w.values[carried->phi.n] = open_phi(&w, w.values[carried->phi.n]);

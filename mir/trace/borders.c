@@ -24,7 +24,9 @@ static Rank rank_within(const Tracer *t, NodeId id, int steps)
     if (node->varies == VARIES_LINEARLY || node->op == OP_CONST)
         return node->op == OP_CONST ? RANK_CONSTANT : RANK_COUNTER;
     if (node->op == OP_PARAM)
-        return follows_a_counter(t->graph, mir_inst(t->graph->function, node->source), MAX_STEPS_BACK) ? RANK_OUTER_COUNTER : RANK_FIXED;
+        return follows_a_counter(t->graph, mir_inst(t->graph->function, node->source), MAX_STEPS_BACK)
+                   ? RANK_OUTER_COUNTER
+                   : RANK_FIXED;
     const Rank first = steps ? rank_within(t, node->operands[0], steps - 1) : RANK_FIXED;
     const Rank second = steps ? rank_within(t, node->operands[1], steps - 1) : RANK_FIXED;
     return first > second ? first : second;

@@ -47,7 +47,8 @@ static NodeId stream_address(Tracer *t, NodeId address, Stream **stream)
     return address;
 }
 
-/* Loads are equal if no store comes between them. That of a struct is a mark, and only its fields are loaded. */
+/* Loads are equal if no store comes between them. That of a struct is a mark, and only its fields are loaded.
+ */
 NodeId trace_load(Tracer *t, const MirType *type, NodeId address)
 {
     if (type->kind == MIR_STRUCT)

@@ -1,8 +1,8 @@
 /* Finds the roots and quotients of floats that a block can compute ahead of its trips. Trusted.
  *
  * Where trips read structs or add up floats, a C compiler makes no vectors of them, and each waits for the
- * divider. So a block first gathers the operands of those slow nodes, then computes them side by side, and then
- * makes its trips. That is the same only for a node that depends on no earlier trip, and on no store. */
+ * divider. So a block first gathers the operands of those slow nodes, then computes them side by side, and
+ * then makes its trips. That is the same only for a node that depends on no earlier trip, and on no store. */
 #include "mir/trace/tracer.h"
 
 enum { MOST_STAGED_NODES = 8, STAGED_BLOCK_TRIPS = 128 };
@@ -61,7 +61,8 @@ static void look_ahead(const Tracer *t, Role *roles, NodeId id)
     for (size_t i = 0; i < COUNT_OF(node->operands); i++) {
         Role *operand = &roles[node->operands[i].n];
         operand->leads_to_slow = true;
-        operand->is_gathered = !operand->follows_slow && node_at(t, node->operands[i])->varies != VARIES_NEVER;
+        operand->is_gathered =
+            !operand->follows_slow && node_at(t, node->operands[i])->varies != VARIES_NEVER;
     }
 }
 

@@ -94,8 +94,8 @@ static bool is_safe_element(const Tracer *t, ValueId element)
 {
     const Inst *inst = mir_inst(t->graph->function, element);
     const Inst *before = mir_inst(t->graph->function, (ValueId){element.n - 1});
-    return !t->follows_own_test ||
-           (t->trace->margin && before->op == OP_BOUNDS && before->operands.items[0].n == inst->operands.items[1].n);
+    return !t->follows_own_test || (t->trace->margin && before->op == OP_BOUNDS &&
+                                    before->operands.items[0].n == inst->operands.items[1].n);
 }
 
 /* The instruction has no node if it is not listed here. */
