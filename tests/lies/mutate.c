@@ -30,9 +30,9 @@ static uint32_t other_number(Liar *liar, uint32_t number, uint32_t count)
 {
     const uint32_t ends[] = {0, count, count + 1, ATOM_MAX_NUMBER};
     if (one_in(liar, 8))
-        return PICK_OF(liar, ends);
+        return PICK_OF(liar, ends) & ATOM_MAX_NUMBER;
     if (one_in(liar, 3))
-        return draw(liar, count);
+        return draw(liar, count) & ATOM_MAX_NUMBER;
     const uint32_t distance = 1 + draw(liar, 2);
     return number >= distance && one_in(liar, 2) ? number - distance : (number + distance) & ATOM_MAX_NUMBER;
 }
