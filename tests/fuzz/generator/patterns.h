@@ -18,5 +18,5 @@ typedef struct {
 } Pattern;
 
 const Pattern *ordering_pattern(Generator *g);
-const Pattern *stencil_pattern(Generator *g);
+const Pattern *simulation_pattern(Generator *g);
 const Pattern *byte_pattern(Generator *g);

@@ -109,15 +109,15 @@ bool routine_on_buffers(Generator *g)
 {
     if (g->context.repeats > 2 || g->context.block_depth > 2 || g->body.function->generic)
         return false;
-    const bool is_stencil = chance(g, 30), is_on_bytes = is_stencil || chance(g, 25);
-    const Pattern *pattern = is_stencil    ? stencil_pattern(g)
+    const bool is_simulation = chance(g, 30), is_on_bytes = is_simulation || chance(g, 25);
+    const Pattern *pattern = is_simulation ? simulation_pattern(g)
                              : is_on_bytes ? byte_pattern(g)
                                            : ordering_pattern(g);
     const Type *element = is_on_bytes && chance(g, 70) ? integer_type(g, "u8") : any_integer(g);
     if (!is_on_bytes && chance(g, 70))
         element = ranged(g, element, 1, type_maximum(element) / 4);
-    const uint32_t length =
-        is_stencil ? 44 + below(g, 50) : 5 + below(g, is_on_bytes && chance(g, 50) ? 150 : 40);
+    const uint32_t length = is_simulation ? 44 + below(g, chance(g, 90) ? 50 : 120)
+                                          : 5 + below(g, is_on_bytes && chance(g, 50) ? 150 : 40);
     const Scope scope = scope_open(g);
     Routine routine = {
         .holes =

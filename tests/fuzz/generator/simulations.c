@@ -1,4 +1,5 @@
-/* The patterns of stencils: loops whose indices are clamped, wrapped or tested at the borders. */
+/* The patterns of simulations: stencils, whose indices are clamped, wrapped or tested at the borders, and
+ * bodies that pull on each other. */
 #include "tests/fuzz/generator/patterns.h"
 
 static const char neighbour[] =
@@ -75,12 +76,53 @@ static const char grid[] = "let width: usize = `22|19 + n % 15`;\n"
                            "}\n"
                            "return n;\n";
 
-const Pattern *stencil_pattern(Generator *g)
+static const char body_step[] =
+    "`pull = 1.0 / (pull * pull + 0.5).sqrt();|pull = (bodies[j].at.x - bodies[i].at.x).abs().sqrt();"
+    "|pull += bodies[j].mass.sqrt() / here.y;|pull = pull / bodies[i].mass + bodies[j - 1].mass.sqrt();"
+    "|sum += pull;|sum = (sum + pull).abs().sqrt();|bodies[j].mass = pull;|bodies[j - 1].at.x += pull;"
+    "|bodies[i].mass += pull;|bodies[i].at = $FPoint { x: bodies[i].at.y, y: pull };|a[j] += 1;"
+    "|bodies[j].at = $FPoint { x: here.y.sqrt(), y: here.x };|bodies[j].hits += truncate<u8>(b[j]) / 4;"
+    "|if (pull < here.x) { bodies[j].at.y = pull; }|if (pull > 2.0) { bodies[i].at.x = pull; }"
+    "|{ let old = bodies[j]; bodies[j].mass = 2.0; pull += old.mass.sqrt(); }|bodies[j] = bodies[j - 1];"
+    "|if (j != n) { sum += bodies[j].mass / pull.sqrt(); }|bodies[i].hits += 1;`\n";
+
+static const char body_items[] =
+    "struct $FPoint { x: f64; y: f64; }\n"
+    "struct $FBody { at: $FPoint; hits: u8; mass: f64; }\n"
+    "fn $FMove(a: SliceMut<$T>, b: Slice<$T>, bodies: SliceMut<$FBody>, n: usize) -> f64 {\n"
+    "var sum = 0.0;\n"
+    "for (i in 0..`1|2`usize) {\n"
+    "for (j in `1|i + 1|i + 2`..bodies.length$!) {\n"
+    "`|||if (j == i) { continue; }` let here = bodies[j].at;\n"
+    "var pull = `here.x|here.x.sqrt()|(here.y + bodies[i].at.y).sqrt()`;\n"
+    "$@$@$@`sum += pull;|bodies[j].mass += pull;`\n"
+    "}\n"
+    "}\n"
+    "return sum;\n"
+    "}\n";
+
+static const char bodies[] =
+    "var bodies = Vector<$FBody>.create();\n"
+    "for (i in 0..a.length.min(b.length)`.min(24)|`) {\n"
+    "let x = round<f64>(truncate<u8>(b[i]));\n"
+    "bodies.push($FBody { at: $FPoint { x: x, y: round<f64>(i) + 0.5 }, hits: truncate<u8>(n + i), mass: x / "
+    "7.0 + 1.0 })!;\n"
+    "}\n"
+    "Console.writeLine($FMove(a, b, borrow mut bodies[..], n));\n"
+    "var hash: u64 = 1;\n"
+    "for (body in bodies) {\n"
+    "let x = body.at.x + 3.0 * body.at.y + 7.0 * body.mass;\n"
+    "hash = hash.wrappingMul(31).wrappingAdd(if (x == x) x.bits() else 1) ^ (body.hits as u64);\n"
+    "}\n"
+    "return truncate<usize>(hash);\n";
+
+const Pattern *simulation_pattern(Generator *g)
 {
     static const Pattern patterns[] = {
         {{5, ALWAYS}, line_stencil, NULL, neighbour},
         {{2, ALWAYS}, windowed_grid, grid_items, NULL},
         {{3, ALWAYS}, grid, NULL, grid_term},
+        {{5, ALWAYS}, bodies, body_items, body_step},
     };
     return &DRAW(g, patterns);
 }
