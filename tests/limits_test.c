@@ -96,6 +96,25 @@ Test(limits, types_and_instances)
     sandbox_close(&box);
 }
 
+/* Each level doubles the fields that a trace would store one by one. */
+Test(limits, a_loop_that_stores_a_million_fields)
+{
+    enum { LEVELS = 20 };
+    static const Shape doubling = {
+        "struct S0 { n: u8; }\n",
+        "struct S$ { a: S#; b: S#; }\n",
+        "fn main() { var xs = Vector<S$>.create(); fill(mut xs); }\n"
+        "fn fill(xs: SliceMut<S$>) { for (i in 0..xs.length) { let s0 = S0 { n: 1 };\n",
+        "let s$ = S$ { a: s#, b: s# };\n",
+        "xs[i] = s20; } }\n",
+        0,
+        NULL};
+    Sandbox box = sandbox_open();
+    write_shape(&box, &doubling, LEVELS);
+    EXPECT_STATUS(run_capped(&box, CAP_MIB, "build a.nova --emit=c"), 0);
+    sandbox_close(&box);
+}
+
 Test(limits, an_endless_file)
 {
     Sandbox box = sandbox_open();

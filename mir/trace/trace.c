@@ -1,7 +1,7 @@
 /* Walks the blocks of a loop in order, turning branches into conditions and phis into choices. Trusted. */
 #include "mir/trace/tracer.h"
 
-/* Of instructions, counting each time that an inner loop repeats them. */
+/* Of instructions and stored fields, counting each time that an inner loop repeats them. */
 enum { MAX_STEPS = 2000 };
 
 /* Enough for a stencil of 7 by 7. */
@@ -18,8 +18,13 @@ typedef struct {
 typedef struct {
     Tracer t;
     LIST(Edge) pending;
-    uint32_t steps;
 } Walk;
+
+static bool take_step(Tracer *t)
+{
+    t->has_failed |= ++t->steps > MAX_STEPS;
+    return !t->has_failed;
+}
 
 /* A test against a length may be all that makes an address safe, so no element may decide a length. */
 static void define(Tracer *t, ValueId value, NodeId node)
@@ -85,7 +90,7 @@ static void store_parts(Tracer *t, NodeId address, ValueId value)
         trace_store(t, address, node_of(t, value));
         return;
     }
-    for (uint32_t i = 0; i < inst->operands.count && !t->has_failed; i++)
+    for (uint32_t i = 0; i < inst->operands.count && take_step(t); i++)
         store_parts(t, trace_field(t, address, i), inst->operands.items[i]);
 }
 
@@ -236,10 +241,8 @@ static void trace_instructions(Walk *w, BlockId block)
     LIST_EACH (value, &mir_block(function, block)->insts) {
         const Inst *inst = mir_inst(function, *value);
         t->span = inst->span;
-        if (t->has_failed || ++w->steps > MAX_STEPS) {
-            trace_fail(t);
+        if (!take_step(t))
             return;
-        }
         if (inst->op == OP_JUMP)
             add_edge(w, block, mir_block(function, block)->successors.items[0], t->when, t->follows_own_test);
         else if (inst->op == OP_BRANCH && block.n != t->header.n)

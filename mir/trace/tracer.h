@@ -23,7 +23,7 @@ typedef struct {
     Map numbers; /* equal nodes are one */
     Map values;  /* the node of each value of the function, as last computed */
     LIST(Addition) additions;
-    uint32_t stores;
+    uint32_t steps, stores;
 
     /* Of the instruction in hand. */
     Span span;
