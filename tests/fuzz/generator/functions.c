@@ -183,6 +183,7 @@ static const char *closure_text(Generator *g, const Type *signature, bool is_mut
                            .block_depth = scope.context.block_depth + 1,
                            .expression_depth = scope.context.expression_depth,
                            .repeats = 4 * scope.context.repeats,
+                           .first_own = scope.variables,
                            .first_writable = is_mutable ? scope.context.first_writable : scope.variables,
                            .may_return = true,
                            .may_dispatch = false};

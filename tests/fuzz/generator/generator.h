@@ -145,6 +145,7 @@ typedef struct {
     uint32_t loop_depth; /* a closure and a deferred block count, as nothing may be moved into them */
     uint32_t block_depth, expression_depth;
     uint32_t repeats;        /* roughly, how often this point is reached */
+    uint32_t first_own;      /* the variables before it are captured by a closure */
     uint32_t first_writable; /* the variables before it are captured by a closure that only reads */
     const Variable *lender;  /* if not null, the only one that may be borrowed */
     bool may_return, may_break, may_continue, may_defer, may_dispatch;

@@ -82,7 +82,7 @@ static bool replacement(Generator *g)
         !can_make(variable->type) || !(is_revived || can_write(g, variable)))
         return false;
     const uint32_t loop_depth = variable->loop_depth;
-    if (g->context.may_continue)
+    if (g->context.may_continue && variable->index >= g->context.first_own)
         variable->loop_depth = g->context.loop_depth;
     const Expr next = value(g, variable->type);
     variable->loop_depth = loop_depth;
