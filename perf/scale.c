@@ -6,6 +6,7 @@
 
 #include <err.h>
 #include <glob.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,9 @@
 #include <unistd.h>
 
 enum { SMALL_LINES = 10000, LARGE_LINES = 100000, SMALL_RUNS = 5 };
+
+/* gcc's time on one huge function is quadratic, so each of its processes is stopped after so many seconds. */
+enum { SYNTAX_SECONDS = 6, COMPILE_SECONDS = 120 };
 
 typedef struct {
     Arena *arena;
@@ -25,7 +29,7 @@ typedef struct {
 } OwnCosts;
 
 /* `words` ends with null, and the files follow it. */
-static Cost run(Arena *arena, const char *const *words, Words files, int runs)
+static const char **command_of(Arena *arena, const char *const *words, Words files)
 {
     Words command = {0};
     for (; *words; words++)
@@ -33,11 +37,37 @@ static Cost run(Arena *arena, const char *const *words, Words files, int runs)
     LIST_EACH (file, &files)
         LIST_PUSH(arena, &command, *file);
     LIST_PUSH(arena, &command, NULL);
+    return command.items;
+}
+
+static Cost run(Arena *arena, const char *const *words, Words files, int runs)
+{
+    const char **command = command_of(arena, words, files);
     Cost *costs = ARENA_ARRAY(arena, Cost, (size_t)runs);
     for (int i = 0; i < runs; i++)
-        if (!measure(command.items, (Streams){"/dev/null", "/dev/null"}, &costs[i]))
-            errx(EXIT_FAILURE, "'%s %s' failed", command.items[0], command.items[1]);
+        if (!measure(command, (Streams){"/dev/null", "/dev/null"}, &costs[i]))
+            errx(EXIT_FAILURE, "'%s %s' failed", command[0], command[1]);
     return median_cost(costs, runs);
+}
+
+typedef struct {
+    double seconds;
+    bool was_stopped;
+} Rival;
+
+static Rival run_capped(Arena *arena, const char *const *words, Words files, int seconds)
+{
+    const char *script = arena_printf(arena, "ulimit -c 0; ulimit -t %d; exec \"$@\" 2> log", seconds);
+    Words rest = {0};
+    for (const char **word = command_of(arena, words, files); *word; word++)
+        LIST_PUSH(arena, &rest, *word);
+    Cost cost;
+    const bool has_finished =
+        measure(command_of(arena, (const char *[]){"sh", "-c", script, "sh", NULL}, rest),
+                (Streams){"/dev/null", "/dev/null"}, &cost);
+    if (!has_finished && 2 * cost.of[COST_CPU_SECONDS] < seconds)
+        errx(EXIT_FAILURE, "'%s %s' failed; see 'log' in the folder", words[0], words[1]);
+    return (Rival){cost.of[COST_CPU_SECONDS], !has_finished};
 }
 
 /* Leaves the program in `program`, and its C in `program/c`. */
@@ -46,7 +76,14 @@ static OwnCosts time_shape(Bench *b, const char *shape, uint32_t lines, int runs
     scratch_remove("program");
     if (mkdir("program", 0777) != 0)
         err(EXIT_FAILURE, "cannot make a folder");
-    b->sources = shape_write(b->arena, shape, lines, "program");
+    /* What this process holds when it forks counts towards the child's peak. */
+    Arena *texts = arena_create();
+    const Words paths = shape_write(texts, shape, lines, "program");
+    b->sources = (Words){0};
+    LIST_EACH (path, &paths)
+        LIST_PUSH(b->arena, &b->sources, arena_string(b->arena, *path, strlen(*path)));
+    arena_destroy(texts);
+    malloc_trim(0);
     const Cost check = run(b->arena, (const char *[]){b->nova, "check", NULL}, b->sources, SMALL_RUNS);
     const char *const emit[] = {b->nova, "build", "--emit", "c", "-o", "program/c", NULL};
     return (OwnCosts){check, run(b->arena, emit, b->sources, runs)};
@@ -59,15 +96,16 @@ static void print_growth(Cost small, Cost large)
            large.of[COST_PEAK_MIB] / small.of[COST_PEAK_MIB]);
 }
 
-static double time_syntax_check(Bench *b)
+static Rival time_syntax_check(Bench *b)
 {
     glob_t found;
     if (glob("program/c/*.c", 0, NULL, &found) != 0)
         errx(EXIT_FAILURE, "no C was written");
     const Words files = {(const char **)found.gl_pathv, (uint32_t)found.gl_pathc, 0};
-    const Cost cost = run(b->arena, (const char *[]){"gcc", "-fsyntax-only", "-w", NULL}, files, 1);
+    const Rival gcc =
+        run_capped(b->arena, (const char *[]){"gcc", "-fsyntax-only", "-w", NULL}, files, SYNTAX_SECONDS);
     globfree(&found);
-    return cost.of[COST_CPU_SECONDS];
+    return gcc;
 }
 
 static void print_row(Bench *b, const char *shape, bool compiles_c)
@@ -77,13 +115,16 @@ static void print_row(Bench *b, const char *shape, bool compiles_c)
     const char *name = path_file_name(shape);
     printf("| %-10.*s |", (int)strcspn(name, "."), name);
     print_growth(small.check, large.check);
-    printf(" %8.2f |", time_syntax_check(b));
+    const Rival syntax = time_syntax_check(b);
+    printf(" %c %6.1f |", syntax.was_stopped ? '>' : ' ', syntax.seconds);
     print_growth(small.emit, large.emit);
     if (compiles_c) {
         const char *const build[] = {b->nova, "build", "--cc", "gcc", "-o", "program/exe", NULL};
         const double own = large.emit.of[COST_CPU_SECONDS];
-        const double rest = run(b->arena, build, b->sources, 1).of[COST_CPU_SECONDS] - own;
-        printf(" %5.0f | %5.2f |", rest, own / rest);
+        const Rival all = run_capped(b->arena, build, b->sources, COMPILE_SECONDS);
+        const double rest = all.seconds - own;
+        printf(" %c%4.0f | %c%4.2f |", all.was_stopped ? '>' : ' ', rest, all.was_stopped ? '<' : ' ',
+               own / rest);
     }
     puts("");
     fflush(stdout);

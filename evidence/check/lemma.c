@@ -86,10 +86,12 @@ bool check_lemma_statement(Checker *checker, FunctionId function, const Step *le
 static Debts debts_of(Checker *checker, FunctionId function, const Step *lemma)
 {
     const MirProgram *program = checker->subject.program;
-    LIST_EACH (use, &checker->lemma_uses[function.n])
-        if (use->line == checker->line && use->family)
-            return element_debts(checker->scratch, program, checker_graph(checker, function), use->family,
-                                 lemma->statement);
+    /* The gate has seen that a function's lemmas so far stand on successive lines. */
+    const LemmaUse *uses = checker->lemma_uses[function.n].items;
+    const Family *family = uses[checker->line - uses[0].line].family;
+    if (family)
+        return element_debts(checker->scratch, program, checker_graph(checker, function), family,
+                             lemma->statement);
     return claim_debts(checker->scratch, program, checker->calls, function, lemma);
 }
 

@@ -57,6 +57,7 @@ typedef struct {
     const Graph *graph;
     Variable *variables;
     Blocks *frontiers; /* by BlockId */
+    BlockId *earliest; /* by BlockId: the first block that can be reached from it */
     Values *additions; /* by ValueId: instructions that belong just before it */
 
     /* Of the variable in hand. */
@@ -158,6 +159,22 @@ static void find_frontiers(Promoter *p)
             }
 }
 
+static void find_earliest(Promoter *p)
+{
+    Blocks pending = {0};
+    EACH_BLOCK (target, p->builder->function) {
+        LIST_PUSH(p->draft->arena, &pending, target);
+        while (pending.count) {
+            const BlockId block = LIST_POP(&pending);
+            if (p->earliest[block.n].n)
+                continue;
+            p->earliest[block.n] = target;
+            LIST_EACH (from, &mir_block(p->builder->function, block)->predecessors)
+                LIST_PUSH(p->draft->arena, &pending, *from);
+        }
+    }
+}
+
 static Node *node_for(Promoter *p, BlockId block)
 {
     if (!p->node_at[block.n]) {
@@ -176,9 +193,11 @@ static bool defines(const Variable *variable, const Event *event)
     return event->kind != NOTE_PEEK && (event->kind != NOTE_READ || variable->is_ever_forgotten);
 }
 
-/* The variable is unknown on entry to the block that dominates all its events, so no phi stands outside. */
+/* The variable is unknown on entry to the block that dominates all its events, so no phi stands outside. Nor
+ * does one stand where no event can follow. */
 static void place_nodes(Promoter *p, const Variable *variable)
 {
+    const BlockId last = LIST_LAST(&variable->events).block;
     BlockId top = variable->events.items[0].block;
     LIST_EACH (event, &variable->events) {
         while (!graph_dominates(p->graph, top, event->block))
@@ -188,7 +207,7 @@ static void place_nodes(Promoter *p, const Variable *variable)
     }
     for (uint32_t i = 0; i < p->nodes.count; i++)
         LIST_EACH (join, &p->frontiers[p->nodes.items[i]->block.n])
-            if (join->n != top.n && graph_dominates(p->graph, top, *join))
+            if (join->n != top.n && p->earliest[join->n].n <= last.n && graph_dominates(p->graph, top, *join))
                 node_for(p, *join)->has_phi = true;
 }
 
@@ -395,10 +414,12 @@ void promote_variables(Draft *draft)
                   .graph = graph_create(draft->arena, function),
                   .variables = ARENA_ARRAY(draft->arena, Variable, draft->variable_count + 1),
                   .frontiers = ARENA_ARRAY(draft->arena, Blocks, function->blocks.count),
+                  .earliest = ARENA_ARRAY(draft->arena, BlockId, function->blocks.count),
                   .additions = ARENA_ARRAY(draft->arena, Values, value_count),
                   .scratch = arena_create(),
                   .node_at = ARENA_ARRAY(draft->arena, Node *, function->blocks.count)};
     find_frontiers(&p);
+    find_earliest(&p);
     EACH_BLOCK (block, function)
         expand_notes(&p, block);
     p.builder->span = (Span){0};
