@@ -15,6 +15,8 @@
 #pragma GCC diagnostic ignored "-Wunused-but-set-variable"
 #pragma GCC diagnostic ignored "-Wunused-function" /* a closure that is made and never used */
 #ifdef __clang__
+#pragma GCC diagnostic ignored "-Wunknown-warning-option"     /* an older clang lacks some of these */
+#pragma GCC diagnostic ignored "-Wbitwise-instead-of-logical" /* both arms of a branch, in a block */
 #pragma GCC diagnostic ignored "-Wconstant-conversion"
 #pragma GCC diagnostic ignored "-Winfinite-recursion"
 #pragma GCC diagnostic ignored "-Winteger-overflow"
