@@ -7,6 +7,10 @@
 
 enum { RECURSION_REPEATS = 12 };
 
+/* Even the smallest statement may need a function value, and so another body. Below this, bodies have none.
+ */
+enum { LEAST_FUEL = -1000 };
+
 static void write_return(Generator *g)
 {
     if (g->context.result)
@@ -77,7 +81,7 @@ static void write_body(Generator *g, Function *function)
         twin_branch(g);
     if (function->is_kernel)
         kernel_loop(g);
-    else if (!function->result || chance(g, 75))
+    else if (g->fuel > LEAST_FUEL && (!function->result || chance(g, 75)))
         statements(g, 4);
     const Expr again = function->result && !is_scalar(function->result) ? NO_EXPR : self_call(g, NULL);
     if (again.text)
