@@ -15,7 +15,7 @@
 
 enum { SMALL_LINES = 10000, LARGE_LINES = 100000, SMALL_RUNS = 5 };
 
-/* gcc's time on one huge function is quadratic, so each of its processes is stopped after so many seconds. */
+/* gcc may take very long on one huge function, so each of its processes is stopped after so many seconds. */
 enum { SYNTAX_SECONDS = 6, COMPILE_SECONDS = 120 };
 
 typedef struct {
