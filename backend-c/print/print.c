@@ -104,6 +104,8 @@ static void print_functions(const Whole *whole, Unit *unit, const Part *part)
                            .folded = find_folded_values(scratch, graph),
                            .out = &unit->definitions,
                            .span = function->span};
+        EACH_VALUE (value, function)
+            use_type(unit, mir_inst(function, value)->type);
         name_variables(&printer);
 
         const bool is_shared =
@@ -160,6 +162,7 @@ static Unit open_unit(Arena *arena, const Unit *model)
                  .packed_types = model->packed_types,
                  .function_names = model->function_names,
                  .type_names = ARENA_ARRAY(arena, const char *, program->types->count),
+                 .type_reach = ARENA_ARRAY(arena, uint8_t, program->types->count),
                  .static_names = ARENA_ARRAY(arena, const char *, program->statics.count),
                  .is_declared = ARENA_ARRAY(arena, bool, program->functions.count),
                  .plain_names = {.arena = arena},

@@ -14,6 +14,7 @@ typedef struct {
     BackendOptions options;
     const char **type_names;   /* by number */
     const bool *packed_types;  /* by number */
+    uint8_t *type_reach;       /* by number: 0 if the file needs no definition of it */
     const char **static_names; /* by number */
     LIST(const MirType *) structs;
     Functions used_functions;
@@ -57,6 +58,7 @@ const char *variant_name(Arena *arena, const MirType *type, uint32_t variant);
 /* types.c */
 const char *type_name(Unit *unit, const MirType *type);
 const char *declaration(Unit *unit, Arena *arena, const MirType *type, const char *name);
+void use_type(Unit *unit, const MirType *type); /* as that of a value, though the code may not name it */
 void print_type_definitions(Unit *unit, Text *out);
 
 /* literals.c */

@@ -145,14 +145,38 @@ static void print_in_order(Text *out, const char **definitions, const MirType *t
         text_add(out, text);
 }
 
+/* An instruction looks through at most two pointers: that to a vector, and the vector's own. */
+enum { FULL_REACH = 3 };
+
+static void reach_type(Unit *unit, const MirType *type, uint8_t reach)
+{
+    if (unit->type_reach[type->number] >= reach)
+        return;
+    unit->type_reach[type->number] = reach;
+    if (type->element)
+        reach_type(unit, type->element, type->kind == MIR_ARRAY ? reach : reach - 1);
+    LIST_EACH (field, &type->fields)
+        reach_type(unit, field->type, reach);
+    LIST_EACH (variant, &type->variants)
+        LIST_EACH (field, &variant->fields)
+            reach_type(unit, field->type, reach);
+}
+
+void use_type(Unit *unit, const MirType *type)
+{
+    reach_type(unit, type, FULL_REACH);
+}
+
 void print_type_definitions(Unit *unit, Text *out)
 {
     const char **definitions = ARENA_ARRAY(unit->arena, const char *, unit->program->types->count);
+    LIST_EACH (type, &unit->structs)
+        use_type(unit, *type);
 
-    /* Defining one struct may mention more. */
+    /* Defining one struct may mention more. Those out of reach are only declared. */
     for (uint32_t i = 0; i < unit->structs.count; i++) {
         const MirType *type = unit->structs.items[i];
-        if (type->align)
+        if (type->align && unit->type_reach[type->number])
             definitions[type->number] = definition(unit, type);
     }
     LIST_EACH (type, &unit->structs)
