@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -115,6 +116,13 @@ bool lines_have(const Lines *lines, const char *line)
     return false;
 }
 
+/* The interpreter ends with `exit`. A sanitizer would then search all of the parent's heap for leaks. */
+static void leave(int status, void *unused)
+{
+    (void)unused;
+    _exit(fflush(stdout) ? EXIT_FAILURE : status);
+}
+
 const char *capture(Arena *arena, void (*body)(void *), void *argument)
 {
     const int output = memfd_create("output", 0);
@@ -122,8 +130,9 @@ const char *capture(Arena *arena, void (*body)(void *), void *argument)
     const pid_t child = output < 0 ? -1 : fork();
     if (child == 0) {
         dup2(output, STDOUT_FILENO);
+        on_exit(leave, NULL);
         body(argument);
-        _exit(fflush(stdout) != 0);
+        exit(EXIT_SUCCESS);
     }
     int status = 0;
     Text text = {.arena = arena};
