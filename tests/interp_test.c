@@ -6,6 +6,7 @@
 #include "mir/verify.h"
 #include "passes/passes.h"
 #include "tests/forge.h"
+#include "tests/forked.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@ static Outcome interpret(Arena *arena, const MirProgram *program, const Plan *pl
     Process process = {.out = memfd_create("out", MFD_CLOEXEC), .err = memfd_create("err", MFD_CLOEXEC)};
     process.id = fork();
     if (process.id == 0) {
+        skip_parents_exit_handlers();
         dup2(process.out, STDOUT_FILENO);
         dup2(process.err, STDERR_FILENO);
         interp_run(program, plan, NULL, 0);

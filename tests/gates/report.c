@@ -1,6 +1,7 @@
 /* Reads the gates' files, and reports what is wrong with them. */
 #include "cli/files.h"
 #include "cli/process.h"
+#include "tests/forked.h"
 #include "tests/gates/gates.h"
 
 #include <errno.h>
@@ -116,13 +117,6 @@ bool lines_have(const Lines *lines, const char *line)
     return false;
 }
 
-/* The interpreter ends with `exit`. A sanitizer would then search all of the parent's heap for leaks. */
-static void leave(int status, void *unused)
-{
-    (void)unused;
-    _exit(fflush(stdout) ? EXIT_FAILURE : status);
-}
-
 const char *capture(Arena *arena, void (*body)(void *), void *argument)
 {
     const int output = memfd_create("output", 0);
@@ -130,7 +124,7 @@ const char *capture(Arena *arena, void (*body)(void *), void *argument)
     const pid_t child = output < 0 ? -1 : fork();
     if (child == 0) {
         dup2(output, STDOUT_FILENO);
-        on_exit(leave, NULL);
+        skip_parents_exit_handlers();
         body(argument);
         exit(EXIT_SUCCESS);
     }

@@ -1,6 +1,7 @@
 #include "tests/lies/child.h"
 
 #include "cli/files.h"
+#include "tests/forked.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -27,14 +28,6 @@ void *shared_memory(size_t size)
     return memory;
 }
 
-/* Before the handlers that count coverage or look for leaks, which are the parent's business. */
-static void leave(int status, void *unused)
-{
-    (void)unused;
-    fflush(stdout);
-    _exit(status);
-}
-
 static Text read_back(Arena *arena, int file)
 {
     Text text = {.arena = arena};
@@ -56,7 +49,7 @@ ChildEnd child_run(Arena *arena, void (*body)(const void *), const void *argumen
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){OUTPUT_MAX_BYTES, OUTPUT_MAX_BYTES});
         limit_processor_time(milliseconds);
-        on_exit(leave, NULL);
+        skip_parents_exit_handlers();
         body(argument);
         exit(EXIT_SUCCESS);
     }
