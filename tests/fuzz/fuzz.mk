@@ -29,7 +29,7 @@ fuzz-borrows: $(BUILD)/fuzz
 
 fuzz-check: $(BUILD)/fuzz
 	@rm -rf $(BUILD)/fuzz-check
-	@$(MAKE) -s fuzz FUZZ_FOLDER=$(BUILD)/fuzz-check FUZZ_SEEDS=400 FUZZ_COMPILE_EVERY=2
+	@$(MAKE) -s fuzz FUZZ_FOLDER=$(BUILD)/fuzz-check FUZZ_SEEDS=300 FUZZ_COMPILE_EVERY=1
 	@$(MAKE) -s fuzz-borrows FUZZ_FOLDER=$(BUILD)/fuzz-check FUZZ_SEEDS=1000
 
 -include $(wildcard $(BUILD)/tests/fuzz/*.d $(BUILD)/tests/fuzz/generator/*.d)

@@ -211,7 +211,11 @@ static const Type *new_recursive(Generator *g)
 
 static const Type *new_optional(Generator *g)
 {
-    return chance(g, 60) ? wrapped(g, KIND_OPTIONAL, part_type(g)) : result_of(g, part_type(g));
+    /* An optional function needs parentheses, which type arguments in an expression cannot have. */
+    const bool is_optional = chance(g, 60);
+    const Type *payload = part_type(g);
+    return is_optional && payload->kind != KIND_FUNCTION ? wrapped(g, KIND_OPTIONAL, payload)
+                                                         : result_of(g, payload);
 }
 
 /* The lengths lie about the sizes in the rules: 16, 64, 128, 512 and 4096 bytes. */

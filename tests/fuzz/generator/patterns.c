@@ -292,7 +292,7 @@ const Pattern *byte_pattern(Generator *g)
     static const Pattern patterns[] = {
         {{3, ALWAYS}, comparison, NULL, NULL}, {{2, ALWAYS}, longest_match, NULL, NULL},
         {{4, ALWAYS}, search, NULL, NULL},     {{3, ALWAYS}, copy, NULL, NULL},
-        {{2, ALWAYS}, windows, NULL, NULL},    {{3, ALWAYS}, overlapping_copy, NULL, NULL},
+        {{9, ALWAYS}, windows, NULL, NULL},    {{3, ALWAYS}, overlapping_copy, NULL, NULL},
     };
     return &DRAW(g, patterns);
 }
