@@ -75,10 +75,26 @@ static void *map_pages(size_t size)
     return start + skipped;
 }
 
+/* Chunks of one huge page that an arena has let go. Using one again spares the kernel from clearing it. */
+static _Thread_local Chunk *spares;
+
+/* A larger block takes the place of as many spares, so that they add nothing to the peak. */
+static Chunk *take_pages(size_t size)
+{
+    for (size_t freed = 0; spares && freed < size; freed += HUGE_PAGE_BYTES) {
+        Chunk *spare = spares;
+        spares = spare->older;
+        if (size == HUGE_PAGE_BYTES)
+            return spare;
+        munmap(spare, HUGE_PAGE_BYTES);
+    }
+    return map_pages(size);
+}
+
 static Chunk *chunk_create(size_t size, Chunk *older)
 {
     size = is_mapped(size) ? round_up(size, SMALL_CHUNK_BYTES) : size;
-    Chunk *chunk = is_mapped(size) ? map_pages(size) : malloc(size);
+    Chunk *chunk = is_mapped(size) ? take_pages(size) : malloc(size);
     if (!chunk)
         out_of_memory();
     *chunk = (Chunk){.older = older, .size = size};
@@ -91,10 +107,14 @@ static void chunk_remove(Chunk **list)
     Chunk *chunk = *list;
     *list = chunk->older;
     ASAN_UNPOISON_MEMORY_REGION(&chunk->size, sizeof chunk->size);
-    if (is_mapped(chunk->size))
-        munmap(chunk, chunk->size);
-    else
+    if (!is_mapped(chunk->size)) {
         free(chunk);
+    } else if (chunk->size == HUGE_PAGE_BYTES) {
+        chunk->older = spares;
+        spares = chunk;
+    } else {
+        munmap(chunk, chunk->size);
+    }
 }
 
 static void start_filling(Arena *arena)
